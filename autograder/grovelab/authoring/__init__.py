@@ -1,0 +1,1 @@
+"""Making a course: generating notebooks, laying out a copy, proving the graders."""

@@ -1,0 +1,69 @@
+"""`grovelab build`: write the generated files, and never over an edit made by hand."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from grovelab.authoring.lesson import master_notebook, stub_notebook, stub_script
+from grovelab.course import Course, nbgrader_metadata
+from grovelab.errors import GrovelabError
+
+
+def build(course: Course, assignments: list[str], check: bool, force: bool) -> list[Path]:
+    """Bring the generated files up to date, or only `check` them. Returns those that were stale."""
+    wanted: dict[Path, str] = {}
+    for assignment in assignments:
+        wanted |= _generate(course, assignment)
+    stale = [
+        path for path in wanted if not path.exists() or path.read_text("utf-8") != wanted[path]
+    ]
+    if check:
+        return stale
+    edited = [path for path in map(course.master, assignments) if path in stale and _edited(path)]
+    if edited and not force:
+        raise GrovelabError(
+            f"{', '.join(map(str, edited))} was edited after it was generated. Move the edit into "
+            "the lesson or the solution, then run `grovelab build --force`, which keeps the edited "
+            "master beside the lesson."
+        )
+    for path in edited:
+        digest = hashlib.sha256(path.read_bytes()).hexdigest()[:8]
+        # Not in the master's own folder: nbgrader releases all that is there.
+        path.replace(path.parent.with_name(f"{path.stem}.edited-{digest}.ipynb"))
+    for path in stale:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(wanted[path], "utf-8", newline="\n")
+    return stale
+
+
+def _generate(course: Course, assignment: str) -> dict[Path, str]:
+    master = master_notebook(course, assignment)
+    stub = stub_notebook(master)
+    master.metadata["grovelab"] = {"generated": _content_digest(master)}
+    return {
+        course.master(assignment): nbformat.writes(master) + "\n",
+        course.stub(assignment, ".ipynb"): nbformat.writes(stub) + "\n",
+        course.stub(assignment, ".py"): stub_script(stub, assignment),
+    }
+
+
+def _edited(master: Path) -> bool:
+    if not master.exists():
+        return False
+    try:
+        notebook = json.loads(master.read_bytes())
+        return bool(notebook["metadata"]["grovelab"]["generated"] != _content_digest(notebook))
+    except (ValueError, KeyError):
+        return True
+
+
+def _content_digest(notebook: dict[str, Any]) -> str:
+    """Running and saving a master is not an edit; changing its text or points is."""
+    content = [
+        ("".join(cell["source"]), float(nbgrader_metadata(cell).get("points", 0)))
+        for cell in notebook["cells"]
+    ]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]

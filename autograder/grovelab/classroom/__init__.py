@@ -1,0 +1,1 @@
+"""From results to nbgrader's gradebook and folders, and on to reports and an LMS."""

@@ -1,0 +1,1 @@
+"""Running students' code apart, confined and limited."""
