@@ -9,7 +9,7 @@ COURSE = (
     "assignments/**/*",
     "autograder/conftest.py",
     "autograder/pytest.ini",
-    "autograder/graders/**/*.py",
+    "autograder/graders/**/*",
     "solutions/*.py",
     "source/hw*.md",
     "source/hw*/*.ipynb",

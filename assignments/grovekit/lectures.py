@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 
+# Six printed decimals, give or take one in the last.
+PRINTED_PRECISION = 1.5e-6
+
 
 @cache
 def _record() -> dict[str, Any]:

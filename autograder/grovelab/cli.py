@@ -8,6 +8,14 @@ import click
 from grovelab.course import Course
 from grovelab.errors import GrovelabError
 
+SEED = click.IntRange(0, 2**63 - 1)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1), help="How many to grade at once. Default: one per core."
+)
+unconfined_option = click.option(
+    "--unconfined", is_flag=True, help="Run the code with no confinement. Only if you trust it."
+)
+
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
@@ -37,6 +45,60 @@ def build(assignments: tuple[str, ...], check: bool, force: bool) -> None:
     if check and stale:
         raise GrovelabError(f"Out of date: {', '.join(stale)}. Run `grovelab build`.")
     click.echo("\n".join(f"Wrote {name}" for name in stale) or "Everything is up to date.")
+
+
+@main.command()
+@click.argument("assignment")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@click.option("--seed", type=SEED, help="For the hidden data. Default: the course's own, else 0.")
+@jobs_option
+@unconfined_option
+def score(
+    assignment: str,
+    paths: tuple[Path, ...],
+    as_json: bool,
+    seed: int | None,
+    jobs: int | None,
+    unconfined: bool,
+) -> None:
+    """Score notebooks, scripts or folders. No course or gradebook is needed."""
+    import msgspec
+
+    from grovelab import results, terminal
+    from grovelab.judging.scoring import score_paths
+
+    course = Course.around(Path.cwd(), outside=paths) or Course.bundled()
+    assignment = course.require(assignment)
+    scored = score_paths(course, assignment, paths, seed, jobs, confined=not unconfined)
+    if as_json:
+        document = {"version": results.VERSION, "assignment": assignment, "submissions": scored}
+        click.echo(msgspec.json.format(msgspec.json.encode(document), indent=1))
+    else:
+        click.echo("\n\n".join(map(terminal.with_feedback, scored)))
+    if any(result.status != "graded" for result in scored):
+        raise SystemExit(1)
+
+
+@main.command()
+@click.argument("assignments", nargs=-1)
+@click.option("--seeds", default=3, type=click.IntRange(1), help="How many seeds to try.")
+@click.option("--mutants", is_flag=True, help="Also mutate the reference mechanically.")
+@jobs_option
+@unconfined_option
+def audit(
+    assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | None, unconfined: bool
+) -> None:
+    """Prove the graders on the right solutions and known mistakes in their folder."""
+    from grovelab.authoring.audit import audit
+
+    course, sound = _course_here(), True
+    for name in [course.require(name) for name in assignments] or course.assignments:
+        findings = audit(course, name, seeds, mutants, jobs, confined=not unconfined)
+        click.echo(findings)
+        sound &= not findings.faults
+    if not sound:
+        raise SystemExit(1)
 
 
 def _course_here() -> Course:

@@ -7,3 +7,13 @@ class GrovelabError(Exception):
 
 class Unreadable(Exception):
     """A submission that holds nothing to grade. The message gives the cause."""
+
+
+class NoConfinement(GrovelabError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"Students' code cannot be confined here ({cause}), so it was not run. Either grade on "
+            "Linux 6.2 or later (a virtual machine or WSL 2 will do), or, if you trust the code or "
+            "the machine is disposable, pass --unconfined to grovelab or pytest, or set "
+            "c.Grovelab.unconfined = True in nbgrader_config.py."
+        )

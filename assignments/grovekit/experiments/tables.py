@@ -9,9 +9,6 @@ import numpy as np
 
 from grovekit import lectures
 
-# Six printed decimals, give or take one in the last.
-PRINTED_PRECISION = 1.5e-6
-
 
 @dataclass
 class Table:
@@ -73,7 +70,7 @@ def _beside(mine: Any, printed: Any, is_label: bool) -> tuple[str, str, bool]:
     if isinstance(printed, str):
         agrees = is_label or mine == printed
     else:
-        agrees = bool(abs(float(mine) - printed) <= PRINTED_PRECISION)
+        agrees = bool(abs(float(mine) - printed) <= lectures.PRINTED_PRECISION)
     return _text(mine), "" if is_label and agrees else _text(printed), agrees
 
 

@@ -1,0 +1,36 @@
+"""From a job to its result. Whatever goes wrong on our side is a grader error, never a mark."""
+
+import traceback
+
+from grovelab.errors import NoConfinement, Unreadable
+from grovelab.judging.jobs import Graded, Job, Setup
+from grovelab.judging.marking import Marker
+from grovelab.reading.submission import Submission
+from grovelab.rebuilding.notebook import rebuild
+from grovelab.results import Result
+
+
+def judge(marker: Marker, setup: Setup, job: Job) -> Graded:
+    submission = None
+    try:
+        if job.refusal:
+            raise Unreadable(job.refusal)
+        submission = Submission(job.files, setup.assignment, marker.functions)
+        tasks = marker.mark(submission, dict(setup.points), job.seed)
+        score = round(sum(task.score for task in tasks.values()), 2)
+        notes, attention = submission.notes, submission.attention
+        result = Result(job.path, "graded", score, setup.max_score, notes, tasks, attention)
+    except Unreadable as cause:
+        result = Result.unreadable(job.path, setup.max_score, str(cause))
+    except NoConfinement:
+        raise
+    except Exception:
+        result = Result.grader_error(job.path, setup.max_score, traceback.format_exc())
+    return finish(setup, result, submission)
+
+
+def finish(setup: Setup, result: Result, submission: Submission | None) -> Graded:
+    result.confined = setup.confined
+    if setup.released is None:
+        return Graded(result)
+    return Graded(result, *rebuild(setup.released, submission, result))

@@ -1,0 +1,103 @@
+"""A notebook or script as a list of cells, however it was saved."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from grovelab import limits
+from grovelab.errors import Unreadable
+
+
+@dataclass(eq=False)
+class Cell:
+    kind: str
+    source: str
+    place: str
+    """How feedback names it: "cell 12", or a script's name."""
+    id: str = ""
+    grade_id: str = ""
+    saved: dict[str, Any] = field(default_factory=dict)
+    """The cell as it was saved, for its outputs and attachments. Nothing in it is checked."""
+
+
+@dataclass
+class Document:
+    name: str
+    is_notebook: bool
+    cells: list[Cell]
+
+
+def read_document(name: str, data: bytes) -> Document:
+    start = data[:1024].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    if not start and not data.strip(b"\xef\xbb\xbf \t\r\n"):
+        raise Unreadable(f"{name} is empty.")
+    if start.startswith((b"%pdf", b"<!doctype", b"<html")):
+        kind = "a PDF" if start.startswith(b"%") else "an HTML"
+        raise Unreadable(f"{name} is {kind} export, not the notebook or script itself.")
+    if ".ipynb" in name.rpartition("/")[2].lower() or start.startswith(b"{"):
+        document = Document(name, True, _notebook_cells(name, data))
+    elif b"\0" in data:
+        raise Unreadable(f"{name} is not a notebook or a script saved as UTF-8.")
+    else:
+        # A comment in some other encoding then costs nothing.
+        text = as_text(data.decode("utf-8-sig", errors="replace"))
+        document = Document(name, False, [Cell("code", text, name)])
+    if sum(len(c.source) for c in document.cells if c.kind == "code") > limits.CODE_CHARACTERS:
+        raise Unreadable(f"{name} has more code than the limit of 1,000,000 characters.")
+    return document
+
+
+def as_text(saved: Any) -> str:
+    """A notebook's string or list of strings, with plain line ends. Anything else is empty."""
+    if isinstance(saved, list):
+        saved = "".join(part for part in saved if isinstance(part, str))
+    if not isinstance(saved, str):
+        return ""
+    if not saved.isascii():
+        saved = saved.encode(errors="replace").decode().lstrip("\ufeff")
+    return re.sub("\r\n?", "\n", saved) if "\r" in saved else saved
+
+
+def as_dict(saved: Any) -> dict[str, Any]:
+    return saved if isinstance(saved, dict) else {}
+
+
+def _notebook_cells(name: str, data: bytes) -> list[Cell]:
+    try:
+        notebook = as_dict(json.loads(data, strict=False))
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(
+            f"{name} is damaged or cut short: it is not whole JSON ({error})."
+        ) from None
+    if "cells" not in notebook and "worksheets" in notebook:
+        notebook = _upgrade(name, notebook)
+    saved = notebook.get("cells")
+    if not isinstance(saved, list):
+        raise Unreadable(f"{name} is not a notebook: it has no cells.")
+    if len(saved) > limits.NOTEBOOK_CELLS:
+        raise Unreadable(f"{name} has more cells than the limit of {limits.NOTEBOOK_CELLS:,}.")
+    cells = []
+    for number, cell in enumerate(map(as_dict, saved), 1):
+        metadata = as_dict(cell.get("metadata"))
+        cells.append(
+            Cell(
+                as_text(cell.get("cell_type")),
+                as_text(cell.get("source")),
+                f"cell {number}",
+                as_text(cell.get("id") or metadata.get("id")),  # Colab keeps it in the metadata
+                as_text(as_dict(metadata.get("nbgrader")).get("grade_id")),
+                cell,
+            )
+        )
+    return cells
+
+
+def _upgrade(name: str, notebook: dict[str, Any]) -> dict[str, Any]:
+    import nbformat  # slow to import, and only formats before 4 need it
+
+    try:
+        return dict(nbformat.convert(nbformat.reader.reads(json.dumps(notebook)), 4))
+    except Exception as error:
+        cause = type(error).__name__
+        raise Unreadable(f"{name} is in an old format, and damaged ({cause}).") from None

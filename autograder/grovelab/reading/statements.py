@@ -1,0 +1,210 @@
+"""What each top-level statement binds, fills and uses."""
+
+import __future__
+
+import ast
+import marshal
+import re
+import symtable
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from grovelab.reading.documents import Cell
+from grovelab.reading.parsing import Broken, Parsed, as_broken, parse_cell
+from grovelab.sandbox.messages import SOURCE_PREFIX
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_FILLING_METHODS = {"append", "extend", "insert", "update", "add", "setdefault", "register"}
+_MAIN_GUARD = re.compile(r"""if\s+__name__\s*==\s*["']__main__["']\s*:""")
+
+
+@dataclass(eq=False)
+class Statement:
+    cell: Cell
+    source: str
+    node: ast.stmt | None = None
+    broken: Broken | None = None
+    binds: set[str] = field(default_factory=set)
+    uses_now: set[str] = field(default_factory=set)
+    """Names read when the statement runs."""
+    uses_later: set[str] = field(default_factory=set)
+    """Global names in its functions, classes and comprehensions."""
+    global_writes: set[str] = field(default_factory=set)
+    checked_task: str | None = None
+    """If this is a public check, its task."""
+    position: int = 0
+
+    @property
+    def is_definition(self) -> bool:
+        return isinstance(self.node, _DEFINITIONS) or (
+            isinstance(self.node, ast.Assign) and isinstance(self.node.value, ast.Lambda)
+        )
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, _IMPORTS)
+
+    @property
+    def always_binds(self) -> bool:
+        """Whether it makes earlier bindings of its names irrelevant."""
+        return isinstance(self.node, (*_DEFINITIONS, ast.Assign, ast.AnnAssign))
+
+    @property
+    def is_stub(self) -> bool:
+        return isinstance(self.node, ast.FunctionDef) and all(
+            isinstance(part, ast.Pass)
+            or (isinstance(part, ast.Expr) and isinstance(part.value, ast.Constant))
+            or (isinstance(part, ast.Raise) and "NotImplemented" in self.source)
+            for part in self.node.body
+        )
+
+    @cached_property
+    def effects(self) -> tuple[set[str], set[str]]:
+        """Names whose contents it surely changes, and names whose contents it may change."""
+        surely, maybe = set[str](), set[str]()
+        for part in ast.walk(self.node) if self.node else ():
+            if isinstance(part, ast.AugAssign) or (
+                isinstance(part, ast.Subscript | ast.Attribute)
+                and not isinstance(part.ctx, ast.Load)
+            ):
+                surely.add(_root(getattr(part, "target", part)))
+            elif isinstance(part, ast.Expr) and isinstance(call := part.value, ast.Call):
+                if isinstance(call.func, ast.Attribute):
+                    (surely if call.func.attr in _FILLING_METHODS else maybe).add(_root(call.func))
+                if _root(call.func) not in ("print", "display"):
+                    maybe.update(map(_root, call.args[:1]))
+        return surely, maybe
+
+    def calls(self, name: str) -> bool:
+        return self.node is not None and any(
+            isinstance(part, ast.Call) and isinstance(part.func, ast.Name) and part.func.id == name
+            for part in ast.walk(self.node)
+        )
+
+    @cached_property
+    def code(self) -> bytes | Broken:
+        if self.node is None:
+            assert self.broken
+            return self.broken
+        try:
+            module = ast.Module([self._without_unused_imports(self.node)], [])
+            # Annotations are never evaluated, so one that names a missing library costs nothing.
+            flags = __future__.annotations.compiler_flag
+            with warnings.catch_warnings(action="ignore"):
+                code = compile(module, SOURCE_PREFIX + self.cell.place, "exec", flags, True)
+            return marshal.dumps(code)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            return as_broken(error, self.source, self.node.lineno)
+
+    def _without_unused_imports(self, node: ast.stmt) -> ast.stmt:
+        if isinstance(node, ast.FunctionDef) and "import " in self.source:
+            used = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+            for i, part in enumerate(node.body):
+                if isinstance(part, _IMPORTS):
+                    part.names = [alias for alias in part.names if _bound(alias) in used]
+                    node.body[i] = part if part.names else ast.copy_location(ast.Pass(), part)
+        return node
+
+
+def statements_of(cell: Cell, text: str, own_module: str, in_notebook: bool) -> list[Statement]:
+    """The statements of `text`, which is the code of `cell`."""
+    found: list[Statement] = []
+    for item in parse_cell(text):
+        if isinstance(item, Broken):
+            found.append(Statement(cell, item.source, broken=item, binds=set(item.names)))
+        elif isinstance(item.node, ast.Return) and found and found[-1].is_definition:
+            # A last line that lost its indent: name it, rather than report a result of None.
+            lost = Broken([*found[-1].binds], item.node.lineno, "'return' outside function", "")
+            found[-1] = Statement(cell, found[-1].source, broken=lost, binds=found[-1].binds)
+        else:
+            found += _expand(cell, item, own_module, in_notebook)
+    return found
+
+
+def _expand(cell: Cell, item: Parsed, own_module: str, in_notebook: bool) -> Iterator[Statement]:
+    node = item.node
+    if isinstance(node, ast.If) and _MAIN_GUARD.match(item.source):
+        for part in node.body:
+            if in_notebook or isinstance(part, _DEFINITIONS + _IMPORTS):
+                yield from _expand(cell, Parsed(part, ast.unparse(part)), own_module, in_notebook)
+    elif isinstance(node, ast.Import):  # one by one, so that a missing library fails alone
+        for alias in node.names:
+            single = ast.copy_location(ast.Import([alias]), node)
+            yield Statement(cell, item.source, single, binds={_bound(alias)})
+    elif isinstance(node, ast.ImportFrom):
+        # A notebook may import the answers from the script beside it; those are read directly.
+        for alias in node.names if node.module not in ("__future__", own_module) else ():
+            one = ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node)
+            yield Statement(cell, item.source, one, binds={_bound(alias)})
+    elif task := _checked_task(node):
+        yield Statement(cell, item.source, checked_task=task)
+    elif not isinstance(node, ast.Delete):
+        yield _analyse(cell, item)
+
+
+def _checked_task(node: ast.stmt) -> str | None:
+    match node:
+        case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(task)) | ast.Name(task), *_])):
+            return task
+    return None
+
+
+def _analyse(cell: Cell, item: Parsed) -> Statement:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            table = symtable.symtable(item.source, "", "exec")
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        broken = as_broken(error, item.source, item.node.lineno, offset=item.node.lineno - 1)
+        return Statement(cell, item.source, broken=broken, binds=set(broken.names))
+    statement = Statement(cell, item.source, item.node)
+    for symbol in table.get_symbols():
+        if symbol.is_assigned() or symbol.is_imported():
+            statement.binds.add(symbol.get_name())
+        if symbol.is_referenced():
+            statement.uses_now.add(symbol.get_name())
+    scopes = table.get_children()
+    while scopes:
+        scope = scopes.pop()
+        scopes += scope.get_children()
+        for symbol in scope.get_symbols():
+            if symbol.is_global():
+                statement.uses_later.add(symbol.get_name())
+                if symbol.is_assigned():
+                    statement.global_writes.add(symbol.get_name())
+    if isinstance(item.node, ast.AugAssign) or getattr(item.node, "value", True) is None:
+        statement.binds.clear()  # `x += 1` fills x, and `x: int` does nothing
+    elif not statement.always_binds:
+        statement.uses_now -= _assigned_before_use(item.node)
+    return statement
+
+
+def _assigned_before_use(node: ast.stmt) -> set[str]:
+    """A loop's own variables, which owe nothing to an experiment that uses the same names."""
+    first_use_is_store: dict[str, bool] = {}
+    pending: list[ast.AST] = [node]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, ast.Name):
+            first_use_is_store.setdefault(part.id, isinstance(part.ctx, ast.Store))
+        elif isinstance(part, ast.Assign):
+            pending += [*part.targets, part.value]
+        elif isinstance(part, ast.AugAssign):
+            first_use_is_store.setdefault(_root(part.target), False)
+            pending += [part.target, part.value]
+        else:
+            pending += reversed([*ast.iter_child_nodes(part)])
+    return {name for name, stored in first_use_is_store.items() if stored}
+
+
+def _root(node: ast.AST) -> str:
+    """The `a` of `a.b[c].d()`."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _bound(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
