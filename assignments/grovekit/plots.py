@@ -32,8 +32,13 @@ def nodes(tree: Node, depth: int = 0) -> Iterator[tuple[Node, int]]:
         yield from nodes(tree.right, depth + 1)
 
 
-def draw_tree(tree: Node, features: Sequence[str] = (), ax: Any = None) -> None:
-    """Draw a small tree. A row that meets a node's condition goes left."""
+def draw_tree(
+    tree: Node, features: Sequence[str] = (), ax: Any = None, missing: bool = False
+) -> None:
+    """Draw a small tree. A row that meets a node's condition goes left.
+
+    With `missing`, each split also says which way NaN goes.
+    """
     drawn = list(nodes(tree))
     place = {id(node): (i, -depth) for i, (node, depth) in enumerate(drawn)}
     levels = 1 + max(depth for _, depth in drawn)
@@ -45,6 +50,8 @@ def draw_tree(tree: Node, features: Sequence[str] = (), ax: Any = None) -> None:
         else:
             name = features[node.feature] if features else f"x{node.feature}"
             label, colour = f"{name}\n≤ {node.threshold:.4g}", "white"
+            if missing:
+                label += f"\nNaN goes {'left' if node.missing_left else 'right'}"
             for child, answer in ((node.left, "yes"), (node.right, "no")):
                 child_x, child_y = place[id(child)]
                 ax.plot([x, child_x], [y, child_y], color=GREY, linewidth=1, zorder=1)
