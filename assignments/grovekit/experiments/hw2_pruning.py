@@ -214,7 +214,7 @@ def _cross_validate(mine: Mine, name: str) -> Exhibits:
         for alpha in progress(shown, "Drawing the curve"):
             folds.append(_fold_accuracies(mine, name, alpha))
             test.append(_test_accuracy(_pruned(mine, name, alpha), data))
-        ax = panels(width=6.5, height=3.8)
+        ax = panels(width=8.5, height=3.8)
         faint = ax.plot(shown, folds, color=BLUE, alpha=0.2, linewidth=1)
         faint[0].set_label("one fold")
         ax.plot(shown, np.mean(folds, axis=1), ".-", color=BLUE, label="mean of the folds")
@@ -222,12 +222,12 @@ def _cross_validate(mine: Mine, name: str) -> Exhibits:
         ax.axvline(chosen, color=GREEN, linestyle="--", label="your choice")
         ax.set(title="The cross-validation curve", xlabel="α", ylabel="accuracy")
         _log_axis(ax, [tick for tick in (0.5, 1, 2, 5, 10, 20, 50, 100) if tick < shown[-1]])
-        ax.legend(frameon=False, loc="lower left")
+        ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
 
     yield draw
     if data.features:
         yield "The pruned tree. A leaf shows the share of its training rows that are ones."
-        names = [feature.replace("_", " ").replace(" ", "\n", 1) for feature in data.features]
+        names = [feature.replace(" ", "\n", 1) for feature in data.features]
         yield lambda: draw_tree(trees["pruned"], names)
 
 
