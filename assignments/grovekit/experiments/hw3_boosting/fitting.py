@@ -1,0 +1,62 @@
+"""What the experiments share: calls of the student's booster, and a time limit."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from grovekit.datasets import Data, bowl, bowl_logit
+from grovekit.experiments.measures import accuracy
+from grovekit.experiments.runner import Mine, progress
+from grovekit.records import Array
+
+Setting = TypeVar("Setting")
+Result = TypeVar("Result")
+
+TREE = ("leaf_value", "newton_gain", "best_newton_split", "grow_newton_tree")
+REGRESSOR = ("squared_derivatives", *TREE, "fit_boosting", "staged_scores")
+CLASSIFIER = ("logistic_derivatives", "log_odds", *TREE, "fit_boosting", "staged_scores")
+CUT_SHORT = "Time ran out before every fit was made. Pass full=True to wait for them all."
+
+
+def fit_regressor(mine: Mine, X: Array, y: Array, n_trees: int, rate: float, depth: int) -> Any:
+    return mine.fit_boosting(X, y, mine.squared_derivatives, y.mean(), n_trees, rate, depth)
+
+
+def fit_classifier(mine: Mine, data: Data, n_trees: int, depth: int, **options: Any) -> Any:
+    """Logistic boosting at learning rate 0.1."""
+    base_score = float(mine.log_odds(data.y))
+    return mine.fit_boosting(
+        data.X, data.y, mine.logistic_derivatives, base_score, n_trees, 0.1, depth, **options
+    )
+
+
+def stages(mine: Mine, model: Any, X: Array) -> Array:
+    return np.asarray(mine.staged_scores(model, X), dtype=float)
+
+
+def log_losses(mine: Mine, y: Array, scores: Array) -> Array:
+    """The log-loss of each row of `scores`, clipped to the range that the task promises."""
+    return np.array([float(mine.log_loss(y, score)) for score in np.clip(scores, -15, 15)])
+
+
+def bayes_accuracy() -> float:
+    """The test accuracy, on `bowl`, of the rule that the labels were drawn from."""
+    data = bowl()
+    return accuracy(bowl_logit(data.X_test), data.y_test, above=0)
+
+
+def against_bayes(score: Array | None, y: Array) -> list[float | None]:
+    """Two cells: the test accuracy on `bowl`, and how it stands to the true rule's."""
+    if score is None:
+        return [None, None]
+    share = accuracy(score, y, above=0)
+    return [share, share - bayes_accuracy()]
+
+
+def in_time(
+    run: Callable[[Setting], Result], settings: Sequence[Setting], full: bool, seconds: float = 3
+) -> dict[Setting, Result]:
+    """Each setting's result. Unless `full`, none is started once the `seconds` are spent."""
+    timed = progress(settings, "Fitting", None if full else seconds)
+    return {setting: run(setting) for setting in timed}
