@@ -1,5 +1,6 @@
 """The `grovelab` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import importlib.util
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except GrovelabError as error:
+        except (GrovelabError, PermissionError) as error:
             raise click.ClickException(str(error)) from None
 
 
@@ -29,6 +30,18 @@ class _Commands(click.Group):
 @click.version_option(package_name="grovelab")
 def main() -> None:
     """Autograded exercises on decision trees and gradient boosting."""
+
+
+@main.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--course-id", default="grovelab", show_default=True, help="For a new course.")
+def init(folder: Path, course_id: str) -> None:
+    """Lay out a course, or add these assignments to an existing nbgrader course."""
+    from grovelab.authoring.init import init
+
+    for remark in init(folder, course_id):
+        click.echo(remark)
+    click.echo(f"The course is ready. Next: cd {folder} && nbgrader generate_assignment hw1_trees")
 
 
 @main.command()
@@ -77,6 +90,45 @@ def score(
     else:
         click.echo("\n\n".join(map(terminal.with_feedback, scored)))
     if any(result.status != "graded" for result in scored):
+        raise SystemExit(1)
+
+
+@main.command()
+@click.argument("assignment")
+@click.option("--student", "students", multiple=True, help="Only this one. May be repeated.")
+@click.option("--force", is_flag=True, help="Grade again even what has not changed.")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@jobs_option
+@unconfined_option
+def grade(
+    assignment: str,
+    students: tuple[str, ...],
+    force: bool,
+    scheduler: str | None,
+    jobs: int | None,
+    unconfined: bool,
+) -> None:
+    """Grade all collected submissions into nbgrader's gradebook."""
+    course = _course_here()
+    assignment = course.require(assignment)
+
+    from grovelab.classroom.grading import grade_class
+    from grovelab.classroom.room import Classroom
+    from grovelab.judging.pool import cores, local_pool
+
+    room = Classroom.open(course)
+    setup = room.setup(assignment, unconfined)
+    if scheduler is None:
+        pool = local_pool(setup, jobs or cores())
+    elif importlib.util.find_spec("distributed"):
+        from grovelab.judging.cluster import cluster_pool
+
+        pool = cluster_pool(setup, scheduler)
+    else:
+        raise GrovelabError("--scheduler needs Dask: install Grovelab with its [dask] extra.")
+    run = grade_class(room, setup, pool, students, force)
+    click.echo(run)
+    if run.had_grader_error:
         raise SystemExit(1)
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -78,6 +79,16 @@ class Course:
             raise GrovelabError(f"{self.master(assignment)} is missing. Run `grovelab build`.")
         return task_points(json.loads(self.master(assignment).read_bytes()))
 
+    def marking_guides(self, assignment: str) -> dict[str, str]:
+        """Each written question's model answer and rubric, by its nbgrader id."""
+        return {
+            metadata["grade_id"]: re.sub(
+                ".*(BEGIN|END) SOLUTION.*", "", "".join(cell["source"])
+            ).strip()
+            for cell in json.loads(self.master(assignment).read_bytes())["cells"]
+            if (metadata := nbgrader_metadata(cell)).get("grade") and metadata.get("solution")
+        }
+
     def seed(self, create: bool = False) -> int:
         """The course's secret seed. One that has none yet uses 0, unless told to `create` it."""
         path = self.root / "autograder" / "seed.txt"
@@ -91,18 +102,20 @@ class Course:
             raise GrovelabError(f"{path} must hold one whole number from 0 to 2**63 - 1.")
         return int(text)
 
+    def files(self) -> list[Path]:
+        """All that a new course starts from."""
+        paths = [self.graders.with_name("conftest.py"), self.graders.with_name("pytest.ini")]
+        for name in self.assignments:
+            paths += [self.solution(name), self.lesson(name), self.master(name)]
+            paths += [self.stub(name, ".ipynb"), self.stub(name, ".py")]
+        return paths + _files_under(self.graders) + _files_under(self.kit)
+
     def grading_files(self, assignment: str) -> list[Path]:
         """Every file of the course that the assignment's marks depend on."""
         others = [self.graders / name for name in self.assignments if name != assignment]
-        unused = [*others, self.kit / "experiments"]
-        return [self.solution(assignment)] + [
-            path
-            for folder in (self.graders, self.kit)
-            for path in sorted(folder.rglob("*"))
-            if path.is_file()
-            and not any(p.startswith((".", "__pycache__")) for p in path.relative_to(folder).parts)
-            and not any(map(path.is_relative_to, unused))
-        ]
+        unused = [*others, self.graders / assignment / "right", self.kit / "experiments"]
+        paths = [self.solution(assignment), *_files_under(self.graders), *_files_under(self.kit)]
+        return [path for path in paths if not any(map(path.is_relative_to, unused))]
 
     def fingerprint(self, assignment: str) -> str:
         """Changes whenever the graders, the reference, the kit or the engine do."""
@@ -111,6 +124,17 @@ class Course:
         for path in self.grading_files(assignment) + engine:
             digest.update(path.name.encode() + b"\0" + path.read_bytes())
         return digest.hexdigest()
+
+
+def _files_under(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and not any(
+            part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
+        )
+    ]
 
 
 def nbgrader_metadata(cell: dict[str, Any]) -> dict[str, Any]:

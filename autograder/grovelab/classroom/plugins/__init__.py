@@ -1,0 +1,1 @@
+"""What nbgrader loads through its own plugin points."""

@@ -1,0 +1,133 @@
+"""A course as nbgrader is configured to see it: folders, collected work and stored results."""
+
+import glob
+import logging
+import os
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from nbgrader.api import Gradebook
+from nbgrader.apps.baseapp import NbGrader
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import parse_utc
+from traitlets import Bool
+from traitlets.config import Config, Configurable
+
+from grovelab.course import Course, task_points
+from grovelab.errors import GrovelabError, Unreadable
+from grovelab.judging.jobs import Setup
+from grovelab.results import VERSION, Result
+
+
+class Grovelab(Configurable):
+    unconfined = Bool(False, help="Run students' code with no confinement.").tag(config=True)
+
+
+class Record(Struct):
+    """What is kept of a student's latest grading, beside the gradebook."""
+
+    result: Result
+    written: dict[str, str | None]
+    inputs: str
+    """A digest of all that the result depends on."""
+    version: int = VERSION
+
+
+@dataclass(frozen=True)
+class Classroom:
+    course: Course
+    config: Config
+    folders: CourseDirectory
+
+    @classmethod
+    def open(cls, course: Course) -> "Classroom":
+        """Reads the same configuration files as `nbgrader` run in the course's folder."""
+        if not (course.root / "nbgrader_config.py").is_file():
+            raise GrovelabError(f"{course.root} has no nbgrader_config.py. Run `grovelab init .`")
+        app = NbGrader(log_level=logging.ERROR, raise_config_file_errors=True)
+        here = Path.cwd()
+        os.chdir(course.root)
+        try:
+            app.load_config_file()
+            folders = CourseDirectory(config=app.config)
+            folders.root = folders.root  # its default is the working directory
+        except Exception as error:
+            raise GrovelabError(f"nbgrader's configuration cannot be read: {error!r}") from None
+        finally:
+            os.chdir(here)
+        return cls(course, app.config, folders)
+
+    @classmethod
+    def of(cls, app: Configurable, folders: CourseDirectory) -> "Classroom":
+        """From inside one of nbgrader's own commands."""
+        return cls(Course(Path(folders.root)), app.config, folders)
+
+    def gradebook(self) -> Gradebook:
+        return Gradebook(self.folders.db_url, self.folders.course_id)
+
+    def submitted(self, assignment: str, student: str) -> Path:
+        return self._folder(self.folders.submitted_directory, assignment, student)
+
+    def autograded(self, assignment: str, student: str) -> Path:
+        return self._folder(self.folders.autograded_directory, assignment, student)
+
+    def release(self, assignment: str) -> Path:
+        return self._folder(self.folders.release_directory, assignment, ".")
+
+    def collected(self, assignment: str) -> list[str]:
+        """The students who have a submitted folder."""
+        before, after = str(self.submitted(assignment, "\0")).split("\0")
+        student = re.compile(f"{re.escape(before)}(.*){re.escape(after)}", re.DOTALL)
+        paths = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")
+        found = {
+            match[1] for path in paths if os.path.isdir(path) and (match := student.fullmatch(path))
+        }
+        return sorted(found - set(self.folders.student_id_exclude.split(",")))
+
+    def timestamp(self, assignment: str, student: str) -> datetime | None:
+        """When the work was handed in, in UTC."""
+        text = (
+            self.small_file(assignment, student, "timestamp.txt").decode(errors="replace").strip()
+        )
+        try:
+            return parse_utc(text) if text else None
+        except (ValueError, OverflowError):
+            raise Unreadable("timestamp.txt does not hold a date.") from None
+
+    def small_file(self, assignment: str, student: str, name: str) -> bytes:
+        """One of the files that nbgrader adds to a submission; empty if it is not there."""
+        path = self.submitted(assignment, student) / name
+        if path.is_symlink() or not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            return file.read(1024)
+
+    def setup(self, assignment: str, unconfined: bool = False) -> Setup:
+        """For grading by the released notebook, whose points the gradebook holds."""
+        path = self.release(assignment) / f"{assignment}.ipynb"
+        if not path.is_file():
+            raise GrovelabError(
+                f"{path} is missing. Run `nbgrader generate_assignment {assignment}`."
+            )
+        released = path.read_bytes()
+        points = tuple(task_points(msgspec.json.decode(released)).items())
+        confined = not (unconfined or Grovelab(config=self.config).unconfined)
+        return Setup(str(self.course.root), assignment, points, confined, released)
+
+    def results_folder(self, assignment: str) -> Path:
+        return self.course.root / "grovelab-results" / assignment
+
+    def record(self, assignment: str, student: str) -> Record | None:
+        """None if there is none or it is damaged: grading again makes it anew."""
+        try:
+            data = (self.results_folder(assignment) / f"{student}.json").read_bytes()
+            return msgspec.json.decode(data, type=Record)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+
+    def _folder(self, step: str, assignment: str, student: str) -> Path:
+        return Path(self.folders.format_path(step, student, assignment))

@@ -1,0 +1,102 @@
+"""Prepares a collected submission for grading, and stores what comes back.
+
+The notebook is written first, then the gradebook, then the record. A submission counts as
+done only when all three agree, so a run may be killed at any point and simply repeated.
+"""
+
+import hashlib
+import os
+import secrets
+import shutil
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from nbgrader.api import Gradebook
+
+from grovelab.classroom.ledger import Entry, Ledger
+from grovelab.classroom.room import Classroom, Record
+from grovelab.errors import Unreadable
+from grovelab.judging.jobs import Graded, Job, Setup
+from grovelab.judging.pool import job_for
+from grovelab.reading.files import NBGRADER_FILES
+
+
+class Ticket(NamedTuple):
+    """What is remembered of a submission while it is being graded."""
+
+    student: str
+    timestamp: datetime | None
+    inputs: str
+    nbgrader_files: dict[str, bytes]
+
+
+class Store:
+    def __init__(self, room: Classroom, gradebook: Gradebook, setup: Setup) -> None:
+        self._room, self._assignment = room, setup.assignment
+        self._ledger = Ledger(gradebook, setup)
+        self._seed = room.course.seed(create=True)
+        shared = (
+            room.course.fingerprint(setup.assignment),
+            self._seed,
+            setup.confined,
+            setup.released,
+        )
+        self._shared_inputs = hashlib.sha256(msgspec.msgpack.encode(shared)).digest()
+        self._pending: list[Entry] = []
+        self.folder = room.results_folder(setup.assignment)
+        self.folder.parent.mkdir(0o770 if room.folders.groupshared else 0o700, exist_ok=True)
+        self.folder.mkdir(exist_ok=True)
+
+    def prepare(self, student: str) -> tuple[Ticket, Job]:
+        job = job_for(self._room.submitted(self._assignment, student), self._seed)
+        job.path = os.path.relpath(job.path, self._room.course.root)
+        extras = {
+            name: self._room.small_file(self._assignment, student, name) for name in NBGRADER_FILES
+        }
+        try:
+            timestamp = self._room.timestamp(self._assignment, student)
+        except Unreadable as cause:
+            timestamp, job.refusal = None, str(cause)
+            extras["timestamp.txt"] = b""
+        inputs = hashlib.sha256(msgspec.msgpack.encode([self._shared_inputs, job, extras]))
+        return Ticket(student, timestamp, inputs.hexdigest(), extras), job
+
+    def notebook_path(self, student: str) -> Path:
+        return self._room.autograded(self._assignment, student) / f"{self._assignment}.ipynb"
+
+    def add(self, ticket: Ticket, graded: Graded) -> Entry:
+        """Write the autograded folder. The marks follow at the next `flush`."""
+        assert graded.notebook is not None
+        notebook = self.notebook_path(ticket.student)
+        # Nothing else of the student's: the formgrader serves this folder, and feedback copies it.
+        files = {notebook.name: graded.notebook, **ticket.nbgrader_files}
+        # Without one, release_feedback stops at this student.
+        files["submission_secret.txt"] = (
+            files["submission_secret.txt"] or secrets.token_hex(64).encode()
+        )
+        notebook.parent.mkdir(parents=True, exist_ok=True)
+        for path in notebook.parent.iterdir():
+            if path.name not in files:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        for name, data in files.items():
+            _write_whole(notebook.with_name(name), data)
+        record = Record(graded.result, graded.written, ticket.inputs)
+        previous = self._room.record(self._assignment, ticket.student)
+        self._pending.append(Entry(ticket.student, ticket.timestamp, record, previous))
+        return self._pending[-1]
+
+    def flush(self) -> None:
+        entries, self._pending = self._pending, []
+        if entries:
+            self._ledger.save(entries)
+        for entry in entries:
+            _write_whole(self.folder / f"{entry.student}.json", msgspec.json.encode(entry.record))
+
+
+def _write_whole(path: Path, data: bytes) -> None:
+    """A reader sees the old file or the new one, never a part."""
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(data)
+    partial.replace(path)
