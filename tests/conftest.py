@@ -1,0 +1,33 @@
+import shutil
+
+import pytest
+from filelock import FileLock
+
+from courses import SampleCourse, run
+
+
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory, worker_id):
+    """One folder for all of xdist's workers."""
+    base = tmp_path_factory.getbasetemp()
+    return base if worker_id == "master" else base.parent
+
+
+@pytest.fixture(scope="session")
+def new_course(shared_folder, tmp_path_factory):
+    """Makes a fresh course in which hw1_trees and hw4_adaboost are generated."""
+    template = shared_folder / "template"
+    with FileLock(shared_folder / "template.lock"):
+        if not template.exists():
+            run("grovelab", "init", template, cwd=shared_folder)
+            run("nbgrader", "generate_assignment", "hw1_trees", cwd=template)
+            run("nbgrader", "generate_assignment", "hw4_adaboost", cwd=template)
+            (template / "autograder" / "seed.txt").write_text("20\n")
+    return lambda: SampleCourse(
+        shutil.copytree(template, tmp_path_factory.mktemp("course") / "course")
+    )
+
+
+@pytest.fixture
+def course(new_course):
+    return new_course()

@@ -1,0 +1,66 @@
+"""Sample submissions, made from the graders' own solutions, for the demo, benchmark and tests."""
+
+import ast
+import json
+import runpy
+from pathlib import Path
+from typing import Any
+
+from grovelab.checks import Mistake
+from grovelab.course import ANSWER_PREFIX, Course
+from grovelab.reference import Reference
+
+COURSE = Course.bundled()
+Notebook = dict[str, Any]
+
+
+def right_solution(assignment: str, style: str = "reference") -> Path:
+    """The reference, or one of the graders' right solutions, such as "loops"."""
+    if style == "reference":
+        return COURSE.solution(assignment)
+    return COURSE.graders / assignment / "right" / f"{style}.py"
+
+
+def answers(assignment: str, style: str = "reference") -> dict[str, str]:
+    """Each task's cell, as a student would fill it: helpers stand above the task that follows."""
+    text = right_solution(assignment, style).read_text("utf-8")
+    lines = [line for line in text.split("\n") if " SOLUTION" not in line]
+    tasks, cells, start = COURSE.points(assignment), {}, 0
+    for node in ast.parse("\n".join(lines)).body:
+        names = [getattr(node, "name", None)]
+        names += [getattr(target, "id", None) for target in getattr(node, "targets", [])]
+        for name in tasks.keys() & names:
+            cells[name] = "\n".join(lines[start : node.end_lineno]).strip()
+            start = node.end_lineno or 0
+    return cells
+
+
+def mistakes(assignment: str) -> list[Mistake]:
+    path = COURSE.graders / assignment / "mistakes.py"
+    found: list[Mistake] = runpy.run_path(str(path))["MISTAKES"]
+    return found
+
+
+def mistaken_answer(assignment: str, mistake: Mistake) -> dict[str, str]:
+    source = mistake.applied_to(Reference.read(COURSE.solution(assignment)).functions[mistake.task])
+    assert source
+    return {mistake.task: "\n".join(line for line in source.split("\n") if " SOLUTION" not in line)}
+
+
+def notebook(
+    assignment: str, code: dict[str, str], written: str | None = None, blank: Path | None = None
+) -> Notebook:
+    """The `blank` notebook with `code` in its tasks' cells and `written` under every question."""
+    filled: Notebook = json.loads((blank or COURSE.stub(assignment, ".ipynb")).read_bytes())
+    for cell in filled["cells"]:
+        if cell["id"].startswith(ANSWER_PREFIX):
+            cell["source"] = code.get(cell["id"].removeprefix(ANSWER_PREFIX), cell["source"])
+        elif cell["id"].startswith("question-") and written:
+            cell["source"] = written
+    return filled
+
+
+def save(filled: Notebook, path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(filled, indent=1, ensure_ascii=False), "utf-8")
+    return path
