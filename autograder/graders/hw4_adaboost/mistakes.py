@@ -1,0 +1,227 @@
+"""Realistic mistakes, as edits to the reference, with the hint that each earns."""
+
+from functools import partial
+
+from grovelab.checks import Mistake
+
+derivatives = partial(Mistake, "exponential_derivatives")
+best_stump = partial(Mistake, "best_stump")
+stump_weight = partial(Mistake, "stump_weight")
+reweight = partial(Mistake, "reweight")
+fit_adaboost = partial(Mistake, "fit_adaboost")
+margins = partial(Mistake, "margins")
+
+CLIP = "min(max(error, 1e-10), 1 - 1e-10)"
+
+MISTAKES = [
+    derivatives(
+        "g has the wrong sign: it is the gradient, not the direction of descent",
+        "return -y * loss",
+        "return y * loss",
+    ),
+    derivatives(
+        "g lacks the factor that the chain rule brings down from the exponent",
+        "return -y * loss",
+        "return -loss",
+    ),
+    derivatives(
+        "h has one factor y too many: differentiating twice gives y squared, which is 1",
+        "loss, loss",
+        "loss, y * loss",
+    ),
+    derivatives(
+        "the exponent lacks its minus sign, so right answers cost the most",
+        "np.exp(-y * score)",
+        "np.exp(y * score)",
+    ),
+    derivatives(
+        "h has a lower limit, but the exponential loss needs none",
+        "loss, loss",
+        "loss, np.maximum(loss, 1e-6)",
+    ),
+    best_stump(
+        "you count the misclassified rows, but each must count by its weight",
+        "weights / weights.sum()",
+        "np.full(len(y), 1 / len(y))",
+    ),
+    best_stump(
+        "only -1 is tried on the left, but the leaves may be either way round",
+        ", (1 - error, feature, threshold, 1.0)",
+        "",
+    ),
+    best_stump(
+        "the swapped stump's error is taken from 1, but the weights need not sum to 1",
+        "weights / weights.sum()",
+        "weights",
+    ),
+    best_stump(
+        "a feature's largest value is tried as a threshold, which sends every row left",
+        "np.unique(x)[:-1]",
+        "np.unique(x)",
+    ),
+    best_stump(
+        "a feature's smallest value is never tried as a threshold",
+        "np.unique(x)[:-1]",
+        "np.unique(x)[1:-1]",
+    ),
+    best_stump(
+        "your thresholds are midpoints, but must be the feature's own values",
+        "np.unique(x)[:-1]",
+        "(np.unique(x)[:-1] + np.unique(x)[1:]) / 2",
+    ),
+    best_stump(
+        "rows that equal the threshold are scored on the right, but they go left",
+        "x <= thresholds",
+        "x < thresholds",
+    ),
+    best_stump("only the first feature is searched", "enumerate(X.T)", "enumerate(X.T[:1])"),
+    best_stump(
+        "the leaves are the other way round from those whose error you measured",
+        "Node(left), Node(-left)",
+        "Node(-left), Node(left)",
+    ),
+    best_stump(
+        "the leaves are 0 and 1, but here the classes are -1 and +1",
+        "Node(left), Node(-left)",
+        "Node((1 + left) / 2), Node((1 - left) / 2)",
+    ),
+    best_stump(
+        "each leaf takes its own side's majority, but the two leaves must differ",
+        "return Node(0.0, feature, threshold, Node(left), Node(-left))",
+        "side = X[:, feature] <= threshold\n"
+        "    leaves = [Node(1.0 if weights[s] @ y[s] >= 0 else -1.0) for s in (side, ~side)]\n"
+        "    return Node(0.0, feature, threshold, *leaves)",
+    ),
+    best_stump(
+        "no stump is found when the least error is 0.5, but one must be returned even then",
+        "least = min(candidates)[0]",
+        "least = min(candidates)[0]\n    if least >= 0.5:\n        return None",
+    ),
+    stump_weight("the factor 1/2 is missing", "0.5 * ", ""),
+    stump_weight(
+        "the fraction is upside down, so good stumps get negative weights",
+        "(1 - error) / error",
+        "error / (1 - error)",
+    ),
+    stump_weight("the logarithm is to base 2, but must be the natural one", "np.log(", "np.log2("),
+    stump_weight("the error is not clipped, so 0 and 1 break the formula", CLIP, "float(error)"),
+    stump_weight(
+        "the error is clipped from below only, so an error of 1 breaks the logarithm",
+        CLIP,
+        "max(error, 1e-10)",
+    ),
+    stump_weight(
+        "you add 1e-10 where the task clips, which also moves errors inside the range",
+        CLIP,
+        "float(error)",
+        "(1 - error) / error",
+        "(1 - error + 1e-10) / (error + 1e-10)",
+    ),
+    reweight("the new weights are not scaled to total 1", " / float(moved.sum())", ""),
+    reweight(
+        "you divide by the total of the old weights, not that of the new ones",
+        "moved.sum()",
+        "weights.sum()",
+    ),
+    reweight(
+        "the exponent has the wrong sign, so the rows that are right gain weight", "-alpha", "alpha"
+    ),
+    reweight(
+        "only the wrong rows change, but with this alpha the right rows must shrink too",
+        "-alpha * y * predictions",
+        "alpha * (y != predictions)",
+    ),
+    reweight(
+        "the old weights are left out, so earlier rounds are forgotten",
+        "weights * np.exp",
+        "np.exp",
+    ),
+    reweight(
+        "`*=` changes the caller's array; make a new one",
+        "moved: Array = weights * np.exp(-alpha * y * predictions)",
+        "weights *= np.exp(-alpha * y * predictions)\n    moved = weights",
+    ),
+    fit_adaboost(
+        "the weights never change, so every round finds the same stump",
+        "weights = reweight(",
+        "reweight(",
+    ),
+    fit_adaboost(
+        "a stump's error is its share of the rows, but must be its share of the weight",
+        "weights[wrong].sum()",
+        "wrong.mean()",
+    ),
+    fit_adaboost(
+        "the first weights do not sum to 1, so the first error is not a share",
+        "np.full(len(y), 1 / len(y))",
+        "np.ones(len(y))",
+    ),
+    fit_adaboost(
+        "each round reweights the equal weights, not those of the round before",
+        "reweight(weights,",
+        "reweight(np.ones(len(y)),",
+    ),
+    fit_adaboost(
+        "boosting goes on after a stump that misclassifies no row",
+        "if not wrong.any():",
+        "if False:",
+    ),
+    fit_adaboost(
+        "a stump that misclassifies no row is dropped, but must be kept before stopping",
+        "if error >= 0.5 - 1e-9:",
+        "if error >= 0.5 - 1e-9 or error == 0:",
+    ),
+    fit_adaboost(
+        "an error of exactly 0.5 does not stop the boosting, but it must",
+        "error >= 0.5 - 1e-9",
+        "error > 0.5 + 1e-9",
+    ),
+    fit_adaboost(
+        "the stump whose error reaches 0.5 is kept; test the error before adding it",
+        "if error >= 0.5 - 1e-9:",
+        "if error >= 0.5 - 1e-9:\n            model.append((0.0, stump))",
+    ),
+    fit_adaboost(
+        "you stop once the vote gets every row right, but only one perfect stump stops it",
+        "not wrong.any()",
+        "(margins(model, X, y) > 1e-9).all()",
+    ),
+    fit_adaboost(
+        "you stop at errors that are merely near 0.5; only those within 1e-9 may stop it",
+        "0.5 - 1e-9",
+        "0.5 - 1e-6",
+    ),
+    fit_adaboost("there is one round too few", "range(n_rounds)", "range(1, n_rounds)"),
+    fit_adaboost(
+        "each pair has the stump first, but alpha comes first",
+        "append((alpha, stump))",
+        "append((stump, alpha))",
+    ),
+    margins(
+        "the vote is not divided by the sum of the alphas",
+        " / sum(alpha for alpha, _ in model)",
+        "",
+    ),
+    margins(
+        "you divide by the number of stumps, not by the sum of their alphas",
+        "sum(alpha for alpha, _ in model)",
+        "len(model)",
+    ),
+    margins(
+        "the vote is not multiplied by the label, so its sign is a class, not right or wrong",
+        "y * votes",
+        "votes",
+    ),
+    margins(
+        "you keep only the vote's sign, but a margin also says how clear the vote was",
+        "signed_votes / sum(alpha for alpha, _ in model)",
+        "np.sign(signed_votes)",
+    ),
+    margins(
+        "every stump has an equal vote, but each must count by its alpha",
+        "alpha * stump",
+        "stump",
+        "sum(alpha for alpha, _ in model)",
+        "len(model)",
+    ),
+]

@@ -1,0 +1,72 @@
+"""best_stump."""
+
+import numpy as np
+
+from graders.data import few_values, reals
+from graders.hw4_adaboost.inputs import XOR, line, positive_weights, signs
+from graders.hw4_adaboost.rules import Candidates, right_stump
+from grovelab.checks import call, check
+
+
+def decided_by_weights(rng, n, d, left):
+    """One best stump, on the last feature, which neither equal weights nor a constant matches."""
+    while True:
+        X, y, weights = reals(rng, n, d), signs(rng, n), positive_weights(rng, n)
+        candidates = Candidates(X, y)
+        errors, plain = candidates.errors(weights), candidates.errors(np.ones(n))
+        best, second = np.argsort(errors)[:2]
+        constant = min(weights[y > 0].sum(), weights[y < 0].sum()) / weights.sum()
+        stump = candidates.stumps[best]
+        if errors[best] + 1e-3 < min(errors[second], constant) and plain[best] > plain.min() + 1e-3:
+            # Reordering the columns and negating the labels move the winner where it is wanted.
+            return np.roll(X, d - 1 - stump.feature, axis=1), y * stump.left * left, weights
+
+
+@check("best_stump", weight=4, general=True, verify=right_stump)
+def test_stump_on_seeded_data(rng):
+    """Small weighted data sets, with the leaves either way round"""
+    for n, d, left in ((7, 2, -1), (8, 2, 1), (11, 3, 1)):
+        yield call(*decided_by_weights(rng, n, d, left))
+
+
+@check("best_stump", weight=2, verify=right_stump)
+def test_stump_candidates(rng):
+    """The candidates are all of a feature's distinct values but the largest"""
+    yield call(*line("+--", x=(-2, 7, 3)), np.ones(3))
+    yield call(*line("+--", x=(0.0003, 0.0001, 0.0002)), np.ones(3))
+    # Calling every row +1 would beat each true stump.
+    yield call(*line("++-++"), np.ones(5))
+    # The kit's quantile candidates have no cut above the 44th of 45 values.
+    x = rng.permutation(45)
+    yield call(x[:, None].astype(float), np.where(x == 44, 1.0, -1.0), np.ones(45))
+
+
+@check("best_stump", verify=right_stump)
+def test_stump_among_repeats(rng):
+    """Repeated values, and constant columns"""
+    # A cut between two equal values would look perfect.
+    yield call(*line("---+++", x=(1, 1, 2, 2, 2, 3)), np.array([1.0, 1.0, 3.0, 1.0, 1.0, 1.0]))
+    X = np.column_stack([np.full(4, 5.0), [2.0, 0.0, 1.0, 0.0], np.zeros(4)])
+    yield call(X, np.array([1.0, -1.0, 1.0, 1.0]), np.array([1.0, 3.0, 1.0, 2.0]))
+    X = np.vstack([np.eye(3), few_values(rng, 9, 3)])
+    yield call(X, signs(rng, 12), positive_weights(rng, 12))
+
+
+@check("best_stump", verify=right_stump)
+def test_stump_without_signal(rng):
+    """Two different leaves, even with one class, one majority on both sides, or XOR"""
+    yield call(*line("+++"), np.array([2.0, 3.0, 1.0]))
+    yield call(*line("--+-"), np.array([2.0, 4.0, 1.0, 3.0]))
+    yield call(*XOR, np.full(4, 0.25))
+
+
+@check("best_stump", weight=2, verify=right_stump)
+def test_stump_weighs_exactly(rng):
+    """The least weighted error decides, at any scale and however narrowly"""
+    weights = np.array([3.0, 2.0, 1.0, 4.0])
+    for scale in (1e-12, 1e6):
+        yield call(*line("-+-+"), weights[::-1] * scale)
+    yield call(*line("-+-+"), np.array([2.0, 1.0, 1.000001, 2.0]))
+    yield call(*line("-+-+"), np.array([2.0, 1.000001, 1.0, 2.0]))
+    # Gini impurity and entropy prefer the cut at 1, which leaves one side pure.
+    yield call(*line("-+-+"), np.array([20.0, 9.0, 10.0, 11.0]))
