@@ -17,6 +17,15 @@ def choice(X, y, criterion, min_leaf, min_gain=0.0):
     return greedy.Choice(X, candidates, bar=min_gain, scale=min_gain)
 
 
+def best_cuts(X, y, criterion, min_leaf=1):
+    """Every `(feature, threshold)` that is right; empty if not splitting is right."""
+    candidates = choice(X, y, criterion, min_leaf).candidates
+    best = max((c.gain for c in candidates), default=0.0)
+    if best <= greedy.TIE:
+        return set()
+    return {c[:2] for c in candidates if c.gain >= best - greedy.TIE * max(1, best)}
+
+
 def right_split(actual, expected, X, y, criterion, min_leaf=1):
     if not greedy.is_same_split(actual, expected):
         greedy.require_best_split(actual, choice(X, y, criterion, min_leaf))

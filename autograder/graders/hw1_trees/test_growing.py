@@ -1,51 +1,57 @@
-"""best_split and grow_tree."""
+"""grow_tree."""
 
 import numpy as np
 
 from graders import figures
 from graders.data import few_values, labels, reals
-from graders.hw1_trees.rules import right_split, right_tree
+from graders.hw1_trees.built import XOR, in_both_children, in_order
+from graders.hw1_trees.rules import right_tree
 from grovekit import Node, datasets
 from grovelab.checks import call, check
 from solutions.hw1_trees import entropy, gini, misclassification, variance
 
-XOR = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]]), np.array([0.0, 1.0, 1.0, 0.0])
-
-
-def column(*values):
-    return np.array(values, dtype=float)[:, None]
-
-
-@check("best_split", weight=3, general=True, verify=right_split)
-def test_split_on_seeded_data(rng):
-    """Small data sets, under each criterion"""
-    for n, criterion in ((6, gini), (11, entropy), (12, misclassification)):
-        yield call(reals(rng, n, 2), labels(rng, n, n // 2), criterion)
-    yield call(reals(rng, 9, 2), reals(rng, 9), variance)
-
-
-@check("best_split", verify=right_split)
-def test_split_among_repeats_and_quantiles(rng):
-    """Repeated values, and more distinct values than candidates"""
-    yield call(few_values(rng, 14, 3), labels(rng, 14, 6), gini)
-    X = reals(rng, 47, 1)
-    yield call(X, (X[:, 0] > np.median(X)).astype(float), gini)
-
-
-@check("best_split", verify=right_split)
-def test_split_none(rng):
-    """None when nothing is to be gained"""
-    yield call(reals(rng, 3, 2), np.ones(3), gini)
-    yield call(np.ones((4, 2)), labels(rng, 4, 2), gini)
-    yield call(*XOR, gini)
-
 
 @check("grow_tree", weight=3, general=True, verify=right_tree)
 def test_tree_on_seeded_data(rng):
-    """Small data sets, under each criterion"""
-    for n, criterion in ((8, gini), (14, entropy)):
-        yield call(reals(rng, n, 2), labels(rng, n, n // 2), criterion, 3)
+    """Small data sets, with classes and with real targets"""
+    yield call(reals(rng, 8, 2), labels(rng, 8, 3), gini, 3)
+    yield call(reals(rng, 11, 2), labels(rng, 11, 5), entropy, 3)
     yield call(reals(rng, 9, 2), reals(rng, 9), variance, 2)
+
+
+@check("grow_tree", verify=right_tree)
+def test_tree_depth_and_purity(rng):
+    """Stopping at the depth limit, at equal labels or with nothing to split on, and no sooner"""
+    yield call(*in_order(0, 1, 1), gini, 0)
+    yield call(*in_both_children(1, 0, 0), gini, 1)
+    # Alternating labels come off one row at a time, so the tree is seven splits deep.
+    yield call(*in_order(0, 1, 0, 1, 0, 1, 0, 1), gini, 30)
+    yield call(*in_order(2.5, 2.5, 2.5), variance, 2)
+    yield call(np.array([[1.0], [0.0], [1.0], [1.0]]), np.array([1.0, 0.0, 0.0, 1.0]), gini, 3)
+    # The root's mean is 0 and its right child's is 1, yet neither is pure.
+    yield call(*in_order(-2, 0.5, 1.5), variance, 2)
+
+
+@check("grow_tree", verify=right_tree)
+def test_tree_min_leaf_and_min_gain(rng):
+    """min_leaf and min_gain, at the root and below it"""
+    yield call(*in_both_children(1, 0, 0, 0), gini, 3, min_leaf=2)
+    # The root gains 0.222 and each child at best 0.056.
+    X, y = in_both_children(0, 0, 1, 0, 0, 0)
+    yield call(X, y, gini, 3, min_gain=0.1)
+    yield call(X, y, gini, 2, 1, 0.04)
+    yield call(*in_order(0, 0, 1.5, 1.5), variance, 2, min_gain=1)
+    # By default even a gain of 2e-7 is enough.
+    yield call(*in_order(0, 0, 0.001), variance, 1)
+
+
+@check("grow_tree", verify=right_tree)
+def test_tree_criterion_and_ties(rng):
+    """The criterion decides at every level; ties and XOR may go either way"""
+    # In each child, gini would cut elsewhere.
+    yield call(*in_both_children(0, 1, 0, 0, 0, 1, 0, 0, 0), entropy, 2)
+    yield call(few_values(rng, 12, 2, count=3), labels(rng, 12, 5), misclassification, 3)
+    yield call(*XOR, gini, 2)
 
 
 def cut_back(node, depth):

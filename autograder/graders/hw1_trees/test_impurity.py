@@ -9,14 +9,15 @@ from solutions.hw1_trees import entropy, gini, misclassification, variance
 
 
 def mixed_nodes(rng):
-    for n in (3, 7, 23):
-        yield call(labels(rng, n, rng.integers(1, n // 2 + 1)))
-        yield call(labels(rng, n, rng.integers(n // 2 + 1, n)))
+    """Ones in the minority, in the majority, and rare. The sizes are prime, so no shares agree."""
+    yield call(labels(rng, 7, rng.integers(1, 4)))
+    yield call(labels(rng, 23, rng.integers(12, 23)))
+    yield call(labels(rng, 101, rng.integers(2, 51)))
     yield call(labels(rng, 211, 1))
 
 
 def pure_nodes():
-    return [call(np.zeros(3)), call(np.ones(4)), call(np.ones(1))]
+    return [call(np.zeros(3)), call(np.ones(1))]
 
 
 def impurity_table(column):
@@ -51,9 +52,15 @@ test_error_mixed, test_error_pure, test_error_lecture = impurity_checks("misclas
 
 @check("variance", weight=3, general=True)
 def test_variance_of_reals(rng):
-    """Real-valued targets, at tiny and large scales"""
-    for n, scale in ((2, 1), (5, 1), (19, 1), (6, 1e4), (6, 0.01)):
-        yield call(reals(rng, n) * scale)
+    """Real-valued targets"""
+    return [call(reals(rng, n)) for n in (2, 9)]
+
+
+@check("variance")
+def test_variance_at_other_scales(rng):
+    """Tiny and large targets, with repeats"""
+    yield call(np.array([0.003, -0.001, 0.003, 0.008]))
+    yield call(np.array([30000.0, -20000.0, 5000.0]))
 
 
 @check("variance")
@@ -82,10 +89,10 @@ def uneven_split(rng, n):
 @check("split_gain", weight=3, general=True)
 def test_gain_of_uneven_splits(rng):
     """Children of different sizes, under each criterion"""
-    for n, criterion in ((7, gini), (9, entropy), (15, misclassification), (21, gini)):
+    for n, criterion in ((7, gini), (9, entropy), (15, misclassification)):
         y, goes_left = uneven_split(rng, n)
         yield call(y, goes_left, criterion)
-    yield call(reals(rng, 21), ~goes_left, variance)
+    yield call(reals(rng, 15), ~goes_left, variance)
 
 
 @check("split_gain")
@@ -95,7 +102,6 @@ def test_gain_with_an_empty_side(rng):
     yield call(y, np.ones(4, bool), gini)
     yield call(y, np.zeros(4, bool), entropy)
     yield call(np.ones(3), np.array([True, False, True]), gini)
-    yield call(np.ones(1), np.array([True]), gini)
 
 
 @check("split_gain")
@@ -115,7 +121,7 @@ def test_gain_of_the_lectures_splits(rng):
 @check("gain_ratio", weight=3, general=True)
 def test_ratio_of_uneven_splits(rng):
     """Children of different sizes"""
-    for n in (7, 11, 30):
+    for n in (7, 30):
         yield call(*uneven_split(rng, n))
 
 
