@@ -18,6 +18,8 @@ SCRATCH_BYTES = 8 * MB
 SCRATCH_FILES = 64
 # Past this the machine is at fault, not the student.
 WALL_SECONDS = 300.0
+# The graders' own processor time on one submission. Past this they are at fault.
+GRADER_SECONDS = 30.0
 
 # One result
 RESULT_BYTES = 4 * MB
