@@ -1,0 +1,228 @@
+"""Realistic mistakes, as edits to the reference, with the hint that each earns."""
+
+from functools import partial
+
+from grovelab.checks import Mistake
+
+squared_cost = partial(Mistake, "squared_cost")
+error_cost = partial(Mistake, "error_cost")
+count_leaves = partial(Mistake, "count_leaves")
+cost_complexity = partial(Mistake, "cost_complexity")
+prune = partial(Mistake, "prune")
+pruning_path = partial(Mistake, "pruning_path")
+choose_alpha = partial(Mistake, "choose_alpha")
+
+ON_THRESHOLD = "a row that equals the threshold goes right, but belongs on the left"
+FIXED_COST = "you always use the squared cost, not the `cost` that you are given"
+
+MISTAKES = [
+    squared_cost(
+        "you take the mean of the squared deviations, but a cost is their sum",
+        "deviations @ deviations",
+        "deviations @ deviations / len(y)",
+    ),
+    squared_cost(
+        "the deviations are not squared: you add their absolute values",
+        "deviations @ deviations",
+        "abs(deviations).sum()",
+    ),
+    squared_cost(
+        "n p (1 - p) holds only for labels 0 and 1, and `y` may hold any real numbers",
+        "deviations @ deviations",
+        "y.sum() * (1 - y.mean())",
+    ),
+    squared_cost(
+        "an empty `y` has no mean, so it needs a case of its own",
+        "return 0.0",
+        "return float('nan')",
+    ),
+    error_cost(
+        "you return the share of rows outside the majority, not their number",
+        "min(ones, len(y) - ones)",
+        "min(ones, len(y) - ones) / max(len(y), 1)",
+    ),
+    error_cost("you count the rows of the majority class, not those outside it", "min(", "max("),
+    error_cost(
+        "you count the ones even when they are the majority", "min(ones, len(y) - ones)", "ones"
+    ),
+    error_cost(
+        "you take the rarest class that is present, but a node with one class costs 0",
+        "min(ones, len(y) - ones)",
+        "min(np.unique(y, return_counts=True)[1], default=0)",
+    ),
+    count_leaves(
+        "you count inner nodes as well as leaves", "return count_leaves", "return 1 + count_leaves"
+    ),
+    count_leaves(
+        "you count the splits, and a tree has one leaf more than it has splits",
+        "return 1",
+        "return 0",
+        "return count_leaves",
+        "return 1 + count_leaves",
+    ),
+    count_leaves(
+        "you go down the left side twice, and never down the right", "tree.right", "tree.left"
+    ),
+    count_leaves(
+        "feature 0 is taken for no feature, because 0 is false in an `if`",
+        "tree.is_leaf",
+        "not tree.feature",
+    ),
+    cost_complexity(
+        "alpha is charged for each split, but it is the price of each leaf",
+        "cost(y) + alpha",
+        "cost(y)",
+        "left + right",
+        "left + right + alpha",
+    ),
+    cost_complexity(
+        "alpha is charged for inner nodes too, but only leaves have a price",
+        "left + right",
+        "left + right + alpha",
+    ),
+    cost_complexity(
+        "each leaf's cost is multiplied by its size, but a cost is a total already",
+        "cost(y) + alpha",
+        "len(y) * cost(y) + alpha",
+    ),
+    cost_complexity(ON_THRESHOLD, "<= tree.threshold", "< tree.threshold"),
+    cost_complexity(FIXED_COST, "cost(y) + alpha", "squared_cost(y) + alpha"),
+    prune(
+        "a tie keeps its split, but of two equally good trees the smaller is wanted",
+        "as_leaf <= as_branch + 1e-10",
+        "as_leaf < as_branch - 1e-10",
+    ),
+    prune(
+        "you change nodes of the given tree; build new nodes, or copy every level first",
+        "left_total + right_total",
+        "left_total + right_total\n        node.left, node.right = left, right",
+    ),
+    prune(
+        "a node is compared with its unpruned branch; prune the children first, then compare",
+        "left_total + right_total",
+        "cost_complexity(node, X, y, alpha, cost)",
+    ),
+    prune(
+        "a split is judged by its own saving alone, but the splits below it may pay for it",
+        "left_total + right_total",
+        "cost(y[goes_left]) + cost(y[~goes_left]) + 2 * alpha",
+    ),
+    prune(
+        "only nodes with two leaves for children collapse, but a whole branch may go at once",
+        "if as_leaf <=",
+        "if left.is_leaf and right.is_leaf and as_leaf <=",
+    ),
+    prune(
+        "a collapsed node is still one leaf, so it too must pay alpha",
+        "if as_leaf <=",
+        "if as_leaf - alpha <=",
+    ),
+    prune(
+        "a collapsed node gets its majority class, but must keep its own value",
+        "1e-10:\n            return Node(node.value)",
+        "1e-10:\n            return Node(float(node.value > 0.5))",
+    ),
+    prune(
+        "a collapsed node gets the average of its children's values, but must keep its own",
+        "1e-10:\n            return Node(node.value)",
+        "1e-10:\n            return Node((left.value + right.value) / 2)",
+    ),
+    prune(
+        "a node that keeps its split gets its old children back, not the pruned ones",
+        "Node(node.value, node.feature, node.threshold, left, right)",
+        "node",
+    ),
+    prune(
+        "your allowance for ties is too wide: totals more than 1e-9 apart are different",
+        "as_leaf <= as_branch + 1e-10",
+        "as_leaf < as_branch or np.isclose(as_leaf, as_branch)",
+    ),
+    prune(ON_THRESHOLD, "<= node.threshold", "< node.threshold"),
+    prune(FIXED_COST, "cost(y) + alpha", "squared_cost(y) + alpha"),
+    pruning_path(
+        "a branch's saving is divided by all its leaves, but one stays when it collapses",
+        "/ (leaves - 1)",
+        "/ leaves",
+    ),
+    # Not dividing the saving at all gives the very same paths, so the hint covers both.
+    pruning_path(
+        "you collapse one split at a time; compare every inner node by its saving per extra leaf",
+        "links.append(",
+        "if leaves == 2: links.append(",
+    ),
+    pruning_path(
+        "you collapse the node of highest critical alpha, but the weakest has the lowest",
+        "min(links)",
+        "max(links)",
+    ),
+    pruning_path(
+        "of the nodes that share an alpha only one is counted, but they all go together",
+        "alpha = path.pop()[0]",
+        "measure(tree, '', X, y)\n            continue",
+    ),
+    pruning_path("the entry for alpha 0 is missing", "return path", "return path[1:]"),
+    pruning_path(
+        "the path stops before the root collapses, but must end with 1 leaf",
+        "return path",
+        "return path[:-1] or path",
+    ),
+    pruning_path(
+        "you merge alphas that are close but different; only those within 1e-9 are one",
+        "+ 1e-9",
+        "+ 1e-5",
+    ),
+    pruning_path(
+        "you change nodes of the given tree; work on a copy of every level",
+        "return path",
+        "tree.feature = None\n    return path",
+    ),
+    pruning_path(
+        FIXED_COST, "collapsed: set[str] = set()", "collapsed, cost = set(), squared_cost"
+    ),
+    choose_alpha(
+        "of the alphas that tie you return the smallest, but the largest is wanted",
+        ", reverse=True",
+        "",
+    ),
+    choose_alpha(
+        "of the alphas that tie you return the last, but `alphas` need not be sorted",
+        "sorted(alphas, reverse=True)",
+        "alphas[::-1]",
+    ),
+    choose_alpha(
+        "of the alphas that tie you return the first, but the largest is wanted",
+        "sorted(alphas, reverse=True)",
+        "alphas",
+    ),
+    choose_alpha(
+        "you average the folds' error rates, but folds differ in size: total the rows",
+        "int(np.sum(",
+        "float(np.mean(",
+    ),
+    choose_alpha(
+        "only the last fold counts: each fold's errors replace the total so far",
+        "total +=",
+        "total =",
+    ),
+    choose_alpha(
+        "a prediction of exactly 0.5 is taken for class 1, but means class 0", "> 0.5", ">= 0.5"
+    ),
+    choose_alpha(
+        "predictions are shares, and must become classes before they meet the labels",
+        "(pruned.predict(fold.X_valid) > 0.5)",
+        "pruned.predict(fold.X_valid)",
+    ),
+    choose_alpha(
+        "the trees are judged on their training rows, which always favour small alphas",
+        "fold.X_valid",
+        "fold.X_train",
+        "fold.y_valid",
+        "fold.y_train",
+    ),
+    choose_alpha(
+        "the trees are pruned on their validation rows, which are only for judging",
+        "fold.X_train, fold.y_train",
+        "fold.X_valid, fold.y_valid",
+    ),
+    choose_alpha(FIXED_COST, "alpha, cost)", "alpha, squared_cost)"),
+]
