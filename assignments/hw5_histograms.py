@@ -189,7 +189,7 @@ def test_best_histogram_split() -> None:
         ),
         # Present against missing.
         example(np.array([[1.0, 1, 1], [1, 1, 1], [-6, 2, 2]]), 0.0, 1, gives=(1, False, 16.0)),
-        # No row is missing, and min_leaf counts rows, not hessians.
+        # No row is missing, and min_leaf counts rows, not Hessians.
         example(
             np.array([[-6.0, 1, 1], [0, 0.5, 1], [3, 1.5, 2], [0, 0, 0]]), 0.0, 2,
             gives=(1, ANY, 27.0),

@@ -54,10 +54,11 @@ def check(task: str, *examples: Example) -> None:
     problem = first_problem(task, sys._getframe(1).f_globals)
     if problem is None:
         print(f"{task}: the public checks pass. The hidden checks go further: see the docstring.")
-    elif mode == "validate" or not _in_notebook():
+    elif mode == "validate" or not in_notebook():
         raise CheckFailed(problem)
     else:
-        print(problem)
+        # Jupyter shades the error stream, so a wrong answer stands out from a blank one.
+        print(problem, file=sys.stdout if "still to do" in problem else sys.stderr)
 
 
 def first_problem(task: str, namespace: Mapping[str, Any]) -> str | None:
@@ -106,15 +107,15 @@ def _try_example(task: str, case: Example, namespace: Mapping[str, Any]) -> str 
     try:
         require_equal(actual, case.gives, within=case.within)
     except Mismatch as mismatch:
-        return (
-            f"{heading}\n  expected: {brief(case.gives)}\n  got:      {brief(actual)}"
-            f"\n  why:      {mismatch}"
-        )
+        expected, got = brief(case.gives), brief(actual)
+        is_news = str(mismatch) != f"the result is {got}, but should be {expected}"
+        why = f"\n  why:      {mismatch}" if is_news else ""
+        return f"{heading}\n  expected: {expected}\n  got:      {got}{why}"
     if before != literal([value for value in (*args, *kwargs.values()) if not callable(value)]):
         return f"{heading}\n  why:      it changed one of its arguments; work on a copy"
     return None
 
 
-def _in_notebook() -> bool:
+def in_notebook() -> bool:
     ipython = sys.modules.get("IPython")
     return ipython is not None and ipython.get_ipython() is not None

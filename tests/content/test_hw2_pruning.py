@@ -9,7 +9,7 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from grovekit import Fold, Node, datasets, grown
-from grovekit.experiments.measures import leaves
+from grovekit.plots import nodes
 from solutions import hw1_trees
 from solutions import hw2_pruning as reference
 
@@ -19,6 +19,10 @@ ORACLES = [
     pytest.param(DecisionTreeClassifier, datasets.circle, 2, id="gini"),
     pytest.param(DecisionTreeRegressor, datasets.sine_plane, 1, id="regression"),
 ]
+
+
+def leaves(tree):
+    return sum(node.is_leaf for node, _ in nodes(tree))
 
 
 def rounded(data):

@@ -8,8 +8,9 @@ import numpy as np
 
 from grovekit import datasets, grown
 from grovekit.datasets import Data
-from grovekit.experiments.measures import accuracy, leaves
-from grovekit.experiments.runner import Exhibits, Mine, experiment, progress
+from grovekit.experiments.measures import accuracy, groups
+from grovekit.experiments.progress import progress
+from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
 from grovekit.plots import BLUE, GREEN, GREY, ORANGE, draw_regions, draw_tree, panels
 from grovekit.records import Array, Node
@@ -32,7 +33,9 @@ def overgrown(mine: Mine) -> Exhibits:
 
     def draw() -> None:
         left, right = panels(2, width=3.6)
-        draw_regions(tree.predict, data.X, data.y, f"Grown tree: {leaves(tree)} leaves", left)
+        draw_regions(
+            tree.predict, data.X, data.y, f"Grown tree: {groups(tree, data.X)} leaves", left
+        )
         draw_regions(_bayes_rule, data.X, data.y, "Bayes rule", right)
 
     yield draw
@@ -88,7 +91,7 @@ def five_prices(mine: Mine) -> Exhibits:
 
     def draw() -> None:
         for alpha, ax in zip((0.0, 2.0, 8.0), panels(3, width=3.4), strict=True):
-            title = f"α = {alpha:g}: {leaves(trees[alpha])} leaves"
+            title = f"α = {alpha:g}: {mine.count_leaves(trees[alpha])} leaves"
             draw_regions(trees[alpha].predict, data.X, data.y, title, ax)
 
     yield draw
@@ -106,7 +109,9 @@ def two_costs(mine: Mine) -> Exhibits:
             mine.prune(grown.tree("circle"), data.X, data.y, alpha, cost)
             for cost in (mine.squared_cost, mine.error_cost)
         ]
-        rows.append([alpha, *map(leaves, trees), *(_test_accuracy(t, data) for t in trees)])
+        rows.append(
+            [alpha, *map(mine.count_leaves, trees), *(_test_accuracy(t, data) for t in trees)]
+        )
     columns = ["α", "leaves, squared", "leaves, error", "accuracy, squared", "accuracy, error"]
     yield Table("squared_cost against error_cost, with test accuracy", columns, rows)
 
@@ -125,7 +130,7 @@ def whole_path(mine: Mine) -> Exhibits:
         rows[-8:],
     )
     alphas, counts = zip(*path, strict=True)
-    if list(counts) != [leaves(tree) for tree in trees]:
+    if list(counts) != [mine.count_leaves(tree) for tree in trees]:
         yield "Your pruning_path and your prune disagree about the leaves: one of them is wrong."
 
     def draw() -> None:
@@ -180,7 +185,7 @@ def xor(mine: Mine) -> Exhibits:
     rows = []
     for name, each in trees.items():
         cost = float(mine.cost_complexity(each, data.X, data.y, 0.0, mine.squared_cost))
-        rows.append([name, leaves(each), round(cost, 2), _test_accuracy(each, data)])
+        rows.append([name, mine.count_leaves(each), round(cost, 2), _test_accuracy(each, data)])
     yield Table("Noisy XOR", ["tree", "leaves", "squared cost", "test accuracy"], rows)
 
     def draw() -> None:
@@ -200,7 +205,7 @@ def _cross_validate(mine: Mine, name: str) -> Exhibits:
         [
             [
                 label,
-                leaves(tree),
+                mine.count_leaves(tree),
                 accuracy(tree.predict(data.X), data.y),
                 _test_accuracy(tree, data),
             ]

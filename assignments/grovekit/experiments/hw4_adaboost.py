@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from grovekit import datasets
-from grovekit.experiments.runner import Exhibits, Mine, experiment, progress
+from grovekit.experiments.progress import CUT_SHORT, progress
+from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
 from grovekit.plots import BLUE, GREY, ORANGE, panels
 from grovekit.records import Array, Node
@@ -174,7 +175,7 @@ def label_noise(mine: Mine, full: bool = False) -> Exhibits:
         f"Wrong labels on the arc: the mean of {len(runs)} samples",
         ["flipped", "rounds", *measures],
         [[f"{k}%", m, *curves[k][rounds.index(m)].round(3)] for k in flips for m in shown],
-        note="" if len(runs) == 6 else "Cut short for time: label_noise(full=True) runs all 6.",
+        note="" if len(runs) == 6 else CUT_SHORT,
     )
 
     def draw() -> None:
@@ -193,7 +194,6 @@ def digits(mine: Mine) -> Exhibits:
     """Handwritten threes (-1) against eights (+1)."""
     X, labels, X_test, test_labels, _ = datasets.digits()
     data = datasets.Data(X, 2 * labels - 1, X_test, 2 * test_labels - 1)
-    yield "Fitting 100 rounds on 64 pixels; with plain loops this takes a while."
     model = _fit(mine, X, data.y, 100)
     yield _margin_table(mine, "Threes against eights", model, data, [1, 5, 10, 20, 50, 100])
 

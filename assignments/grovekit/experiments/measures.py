@@ -1,13 +1,19 @@
 """Measures that several lessons report."""
 
+from copy import deepcopy
+
 import numpy as np
 
 from grovekit.plots import nodes
 from grovekit.records import Array, Node
 
 
-def leaves(tree: Node) -> int:
-    return [node.is_leaf for node, _ in nodes(tree)].count(True)
+def groups(tree: Node, X: Array) -> int:
+    """Into how many groups `tree` parts the rows of `X`. Its training rows make one per leaf."""
+    numbered = deepcopy(tree)
+    for number, (node, _) in enumerate(nodes(numbered)):
+        node.value = number
+    return len(np.unique(numbered.predict(X)))
 
 
 def accuracy(predictions: Array, y: Array, above: float = 0.5) -> float:

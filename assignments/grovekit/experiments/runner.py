@@ -2,15 +2,13 @@
 
 import os
 import sys
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any
 
+from grovekit.experiments.progress import status_line
 from grovekit.experiments.tables import Table
-from grovekit.selfcheck import describe_error, first_problem, unwritten
-
-T = TypeVar("T")
+from grovekit.selfcheck import describe_error, first_problem, in_notebook, unwritten
 
 Mine = SimpleNamespace
 """The student's functions, by name."""
@@ -34,15 +32,19 @@ class Experiment:
         if waiting := [task for task in self.needs if first_problem(task, namespace)]:
             print(f"This experiment waits for {', '.join(waiting)} to pass the public checks.")
             return
+        # Outside the `try`, so that a misspelt option is not blamed on the student's functions.
+        exhibits = self.exhibits(namespace, **options)
         try:
-            for exhibit in self.exhibits(namespace, **options):
-                _show(exhibit)
+            with status_line():
+                for exhibit in exhibits:
+                    _show(exhibit)
         except NotImplementedError as error:
             print(f"This experiment waits for {unwritten(error)}, which is not written yet.")
         except Exception as error:
             print(
                 f"This experiment stopped. Look again at {', '.join(self.needs)}."
-                f"\n  raised:   {describe_error(error)}"
+                f"\n  raised:   {describe_error(error)}",
+                file=sys.stderr,
             )
 
     def exhibits(self, namespace: Mapping[str, Any], **options: Any) -> Exhibits:
@@ -54,35 +56,29 @@ def experiment(*needs: str) -> Callable[[Callable[..., Exhibits]], Experiment]:
     return lambda run: Experiment(needs, run)
 
 
-def progress(items: Sequence[T], label: str, seconds: float | None = None) -> Iterator[T]:
-    """Yield `items`, with a bar once the work has taken half a second.
-
-    With `seconds`, stop early when that much processor time has been spent.
-    """
-    started, shown, line = time.process_time(), time.monotonic(), ""
-    try:
-        for done, item in enumerate(items):
-            if done and seconds is not None and time.process_time() - started > seconds:
-                return
-            if time.monotonic() - shown > 0.5:
-                line = f"{label} [{'#' * (20 * done // len(items)):<20}] {done}/{len(items)}"
-                print(f"\r{line}", end="", flush=True)
-                shown = time.monotonic()
-            yield item
-    finally:
-        if line:
-            print(f"\r{' ' * len(line)}\r", end="", flush=True)
-
-
 def _show(exhibit: Table | str | Callable[[], None]) -> None:
     if callable(exhibit):
-        import matplotlib.pyplot as plt
-
-        exhibit()
-        plt.show()
-    elif isinstance(exhibit, Table) and "IPython" in sys.modules:
+        _draw(exhibit)
+    elif in_notebook():
         from IPython.display import display
 
-        display({"text/html": exhibit._repr_html_(), "text/plain": str(exhibit)}, raw=True)
+        if isinstance(exhibit, Table):
+            forms = {"text/html": exhibit.html(), "text/plain": str(exhibit)}
+            display(forms, raw=True, metadata={"lecture_table": exhibit.lecture})
+        else:
+            display({"text/markdown": exhibit, "text/plain": exhibit}, raw=True)
     else:
         print(exhibit)
+
+
+def _draw(figure: Callable[[], None]) -> None:
+    import matplotlib.pyplot as plt
+
+    before = plt.get_fignums()
+    try:
+        figure()
+    except BaseException:
+        for unfinished in set(plt.get_fignums()).difference(before):
+            plt.close(unfinished)
+        raise
+    plt.show()

@@ -7,7 +7,8 @@ import numpy as np
 from grovekit import datasets
 from grovekit.experiments.hw1_trees.common import VOTING
 from grovekit.experiments.measures import accuracy
-from grovekit.experiments.runner import Exhibits, Mine, experiment, progress
+from grovekit.experiments.progress import CUT_SHORT, progress
+from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
 from grovekit.plots import draw_tree, panels
 
@@ -40,7 +41,7 @@ def breast_cancer(mine: Mine, row: int = 0, full: bool = False) -> Exhibits:
     rounds = progress(range(VOTERS), "Bagging", None if full else 15)
     trees = [mine.fit_bagging(X, y, 1, 3, 5, rng)[0] for _ in rounds]
     if len(trees) < VOTERS:
-        yield f"Time ran out. For all {VOTERS} trees, run lab.breast_cancer(full=True)."
+        yield CUT_SHORT
     classes = {
         "always benign": np.zeros(len(y_test), dtype=bool),
         "the tree above": tree.predict(X_test) > 0.5,

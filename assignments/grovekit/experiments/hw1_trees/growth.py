@@ -7,8 +7,9 @@ from grovekit.experiments.hw1_trees.common import (
     cut_back,
     held_out_accuracy,
 )
-from grovekit.experiments.measures import accuracy, leaves
-from grovekit.experiments.runner import Exhibits, Mine, experiment, progress
+from grovekit.experiments.measures import accuracy, groups
+from grovekit.experiments.progress import progress
+from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
 from grovekit.plots import GREY, draw_regions, draw_tree, panels
 
@@ -38,14 +39,14 @@ def depth(mine: Mine) -> Exhibits:
     yield Table(
         "Accuracy by depth",
         ["depth", "leaves", "training accuracy", "test accuracy", "test minus Bayes"],
-        [[d, leaves(trees[d]), train[d], test[d], test[d] - bayes] for d in listed],
+        [[d, groups(trees[d], data.X), train[d], test[d], test[d] - bayes] for d in listed],
         "depth_accuracy",
         note,
     )
     yield Table(
         "The same trees, as errors",
         ["depth", "leaves", "training error", "test minus training error"],
-        [[d, leaves(trees[d]), 1 - train[d], train[d] - test[d]] for d in listed],
+        [[d, groups(trees[d], data.X), 1 - train[d], train[d] - test[d]] for d in listed],
         "depth_gap",
         note,
     )
@@ -60,7 +61,7 @@ def depth(mine: Mine) -> Exhibits:
 
     def draw_fits() -> None:
         for ax, limit in zip(panels(3, width=3.3), (2, 4, 15), strict=True):
-            title = f"depth {limit}: {leaves(trees[limit])} leaves"
+            title = f"depth {limit}: {groups(trees[limit], data.X)} leaves"
             draw_regions(trees[limit].predict, data.X, data.y, title, ax)
 
     yield draw_curves
@@ -80,6 +81,6 @@ def stopping_rules(mine: Mine) -> Exhibits:
     rows = []
     for label, *limits in progress(rules, "Growing"):
         tree = mine.grow_tree(data.X, data.y, mine.gini, *limits)
-        rows.append([label, leaves(tree), held_out_accuracy(tree, data)])
+        rows.append([label, groups(tree, data.X), held_out_accuracy(tree, data)])
     note = "Ties can move the last two rows."
     yield Table("Stopping rules", ["rule", "leaves", "test accuracy"], rows, "stopping_rules", note)

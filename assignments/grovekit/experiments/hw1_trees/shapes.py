@@ -5,8 +5,9 @@ import numpy as np
 from grovekit import datasets
 from grovekit.experiments.hw1_trees.common import GROWING, cut_back, held_out_accuracy
 from grovekit.experiments.hw1_trees.logistic import fit_logistic
-from grovekit.experiments.measures import accuracy, leaves
-from grovekit.experiments.runner import Exhibits, Mine, experiment, progress
+from grovekit.experiments.measures import accuracy, groups
+from grovekit.experiments.progress import progress
+from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
 from grovekit.plots import draw_regions, panels
 from grovekit.records import Array
@@ -55,14 +56,17 @@ def staircase(mine: Mine) -> Exhibits:
     yield Table(
         "A diagonal boundary (min_leaf 5)",
         ["depth", "leaves", "test accuracy", "test error"],
-        [[limit, leaves(tree), test[limit], 1 - test[limit]] for limit, tree in trees.items()],
+        [
+            [limit, groups(tree, data.X), test[limit], 1 - test[limit]]
+            for limit, tree in trees.items()
+        ],
         "staircase",
         "Ties can move the deeper rows.",
     )
 
     def draw() -> None:
         for ax, limit in zip(panels(3, width=3.3), (2, 4, 8), strict=True):
-            title = f"depth {limit}: {leaves(trees[limit])} leaves"
+            title = f"depth {limit}: {groups(trees[limit], data.X)} leaves"
             draw_regions(trees[limit].predict, data.X[:ROWS_DRAWN], data.y[:ROWS_DRAWN], title, ax)
             ax.plot([-3, 3], [3, -3], color="black", linewidth=0.8)
 
@@ -79,7 +83,10 @@ def rotation(mine: Mine) -> Exhibits:
     yield Table(
         "Rotating the features (max_depth 4, min_leaf 5)",
         ["features", "test accuracy", "leaves"],
-        [[name, held_out_accuracy(t, inputs[name]), leaves(t)] for name, t in trees.items()],
+        [
+            [name, held_out_accuracy(t, inputs[name]), groups(t, inputs[name].X)]
+            for name, t in trees.items()
+        ],
         "rotation",
     )
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from grovekit import datasets
 from grovekit.experiments.hw1_trees.common import cut_back
-from grovekit.experiments.measures import leaves, mean_squared_error
+from grovekit.experiments.measures import groups, mean_squared_error
 from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
 from grovekit.plots import GREY, panels
@@ -24,8 +24,10 @@ def regression(mine: Mine) -> Exhibits:
         train = mean_squared_error(tree.predict(data.X), data.y)
         # The test targets carry no noise; adding its variance makes the two errors comparable.
         test = mean_squared_error(predictions, data.y_test) + NOISE_VARIANCE
-        errors.append([limit, leaves(tree), train, test])
-        values.append([limit, leaves(tree), len(np.unique(predictions)), np.ptp(data.y_test)])
+        errors.append([limit, groups(tree, data.X), train, test])
+        values.append(
+            [limit, groups(tree, data.X), len(np.unique(predictions)), np.ptp(data.y_test)]
+        )
     yield Table(
         "Mean squared error by depth (min_leaf 5)",
         ["depth", "leaves", "training error", "test error"],

@@ -8,14 +8,14 @@ import numpy as np
 from grovekit import datasets
 from grovekit.experiments.hw1_trees.common import GROWING, VOTING, bayes_accuracy
 from grovekit.experiments.measures import accuracy
-from grovekit.experiments.runner import Exhibits, Mine, experiment, progress
+from grovekit.experiments.progress import CUT_SHORT, progress
+from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
 from grovekit.lectures import generator
 from grovekit.plots import draw_regions, panels
 from grovekit.records import Node
 
 REPEATS = 30
-TOO_SLOW = "Some rows ran out of time. To wait for them all, run lab.{}(full=True)."
 
 
 @experiment(*GROWING)
@@ -50,7 +50,7 @@ def instability(mine: Mine, full: bool = False) -> Exhibits:
         "Ties can move these figures, the spread by a lot.",
     )
     if any(None in row for row in rows):
-        yield TOO_SLOW.format("instability")
+        yield CUT_SHORT
 
 
 @experiment(*VOTING)
@@ -83,7 +83,7 @@ def bagging(mine: Mine, full: bool = False) -> Exhibits:
         "Ties can move any row a little.",
     )
     if len(committees) < len(rows):
-        yield TOO_SLOW.format("bagging")
+        yield CUT_SHORT
 
     def draw() -> None:
         trees, axes = committees[-1], panels(3, width=3.3)

@@ -7,7 +7,8 @@ import numpy as np
 
 from grovekit.datasets import Data, bowl, bowl_logit
 from grovekit.experiments.measures import accuracy
-from grovekit.experiments.runner import Mine, progress
+from grovekit.experiments.progress import progress
+from grovekit.experiments.runner import Mine
 from grovekit.records import Array
 
 Setting = TypeVar("Setting")
@@ -16,7 +17,6 @@ Result = TypeVar("Result")
 TREE = ("leaf_value", "newton_gain", "best_newton_split", "grow_newton_tree")
 REGRESSOR = ("squared_derivatives", *TREE, "fit_boosting", "staged_scores")
 CLASSIFIER = ("logistic_derivatives", "log_odds", *TREE, "fit_boosting", "staged_scores")
-CUT_SHORT = "Time ran out before every fit was made. Pass full=True to wait for them all."
 
 
 def fit_regressor(mine: Mine, X: Array, y: Array, n_trees: int, rate: float, depth: int) -> Any:

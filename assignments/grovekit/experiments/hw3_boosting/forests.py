@@ -7,7 +7,6 @@ import numpy as np
 from grovekit.datasets import bowl, wave, wave_truth
 from grovekit.experiments.hw3_boosting.fitting import (
     CLASSIFIER,
-    CUT_SHORT,
     REGRESSOR,
     against_bayes,
     fit_classifier,
@@ -15,7 +14,8 @@ from grovekit.experiments.hw3_boosting.fitting import (
     in_time,
     stages,
 )
-from grovekit.experiments.runner import Exhibits, Mine, experiment, progress
+from grovekit.experiments.progress import CUT_SHORT, progress
+from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
 from grovekit.lectures import generator
 from grovekit.plots import BLUE, GREY, ORANGE, panels

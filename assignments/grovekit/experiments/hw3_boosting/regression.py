@@ -6,7 +6,6 @@ import numpy as np
 
 from grovekit.datasets import ramp, wave, wave_outliers
 from grovekit.experiments.hw3_boosting.fitting import (
-    CUT_SHORT,
     REGRESSOR,
     fit_regressor,
     in_time,
@@ -14,6 +13,7 @@ from grovekit.experiments.hw3_boosting.fitting import (
 )
 from grovekit.experiments.hw3_boosting.losses import LOSSES
 from grovekit.experiments.measures import mean_squared_error
+from grovekit.experiments.progress import CUT_SHORT
 from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
 from grovekit.plots import BLUE, GREY, ORANGE, panels

@@ -6,7 +6,6 @@ from typing import Any
 from grovekit.datasets import bowl
 from grovekit.experiments.hw3_boosting.fitting import (
     CLASSIFIER,
-    CUT_SHORT,
     against_bayes,
     fit_classifier,
     in_time,
@@ -14,6 +13,7 @@ from grovekit.experiments.hw3_boosting.fitting import (
     stages,
 )
 from grovekit.experiments.measures import accuracy
+from grovekit.experiments.progress import CUT_SHORT
 from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
 from grovekit.lectures import generator
@@ -44,7 +44,7 @@ def leaf_penalty(mine: Mine, full: bool = False) -> Exhibits:
     results = in_time(measure, penalties, full)
     rows = [[lam, *results.get(lam, [None] * 3)] for lam in sorted(penalties)]
     columns = ["λ", "largest |leaf value|", "test log-loss", "test accuracy"]
-    note = "A tie can move the last digit of the log-loss at λ = 100."
+    note = "Ties can move the last digit of the log-loss at λ = 100."
     yield Table("The leaf penalty", columns, rows, "leaf_penalty", note)
     if len(results) < len(penalties):
         yield CUT_SHORT

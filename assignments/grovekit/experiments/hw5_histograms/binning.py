@@ -11,7 +11,8 @@ from grovekit.experiments.hw5_histograms.calls import (
     mean_tree,
 )
 from grovekit.experiments.measures import accuracy, mean_squared_error
-from grovekit.experiments.runner import Exhibits, Mine, experiment, progress
+from grovekit.experiments.progress import progress
+from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
 from grovekit.plots import BLUE, GREY, ORANGE, panels
 from grovekit.records import Array

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from grovekit.experiments.hw5_histograms.calls import HISTOGRAM_TASKS, MIN_LEAF
-from grovekit.experiments.runner import Exhibits, Mine, experiment, progress
+from grovekit.experiments.progress import CUT_SHORT, progress
+from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
 from grovekit.plots import panels
 from grovekit.records import Array
-
-CUT_SHORT = "The larger sizes were left out to save time; full=True runs them all."
 
 
 @experiment("exact_split")

@@ -8,7 +8,8 @@ import numpy as np
 from grovekit import datasets
 from grovekit.experiments.hw5_histograms.calls import TREE_TASKS, mean_tree
 from grovekit.experiments.measures import accuracy
-from grovekit.experiments.runner import Exhibits, Mine, experiment, progress
+from grovekit.experiments.progress import CUT_SHORT, progress
+from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
 from grovekit.plots import BLUE, GREY, ORANGE, draw_tree, panels
 from grovekit.records import Array
@@ -136,7 +137,7 @@ def _means(
         error = scores.std(axis=0, ddof=1).max() / np.sqrt(len(scores))
         note += f" Their largest standard error is {error:.3f}."
     if len(scores) < REPEATS:
-        note += f" To save time the rest were left out; full=True runs all {REPEATS}."
+        note += f" {CUT_SHORT}"
     rows = [[label, *_rounded(row)] for label, row in zip(labels, scores.mean(axis=0), strict=True)]
     return Table(title, [corner, *columns], rows, note=note)
 
