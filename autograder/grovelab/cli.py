@@ -1,5 +1,6 @@
 """The `grovelab` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import gc
 import importlib.util
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,10 @@ from grovelab.course import Course
 from grovelab.errors import GrovelabError
 
 SEED = click.IntRange(0, 2**63 - 1)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+encoding_option = click.option(
+    "--encoding", default="utf-8", show_default=True, help="Of the grade file."
+)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1), help="How many to grade at once. Default: one per core."
 )
@@ -130,6 +135,71 @@ def grade(
     click.echo(run)
     if run.had_grader_error:
         raise SystemExit(1)
+
+
+@main.command()
+@click.argument("assignment")
+def report(assignment: str) -> None:
+    """Write the class report and the per-task marks into reports/."""
+    course = _course_here()
+    assignment = course.require(assignment)
+    gc.disable()  # nearly all that this command makes is needed to its end
+
+    from grovelab.classroom.room import Classroom
+    from grovelab.reporting.report import write_report
+
+    for path in write_report(Classroom.open(course), assignment):
+        click.echo(f"Wrote {path}")
+
+
+@main.command("import")
+@click.argument("assignment")
+@click.argument("download", metavar="ZIP", type=FILE)
+@click.option("--roster", metavar="GRADEFILE", type=FILE, help="To tell who is who. Recommended.")
+@click.option("--timezone", metavar="ZONE", help="Take times from a Moodle roster, in this zone.")
+@encoding_option
+@click.option("--zip-encoding", default="utf-8", show_default=True, help="Of names in the zip.")
+def import_(
+    assignment: str,
+    download: Path,
+    roster: Path | None,
+    timezone: str | None,
+    encoding: str,
+    zip_encoding: str,
+) -> None:
+    """Take submissions from a Canvas or Moodle bulk download."""
+    from grovelab.classroom.room import Classroom
+    from grovelab.lms.download import open_download
+    from grovelab.lms.gradefile import read_grade_file
+    from grovelab.lms.importing import import_download
+
+    course = _course_here()
+    assignment = course.require(assignment)
+    sheet = read_grade_file(roster, encoding) if roster else None
+    with open_download(download, zip_encoding) as opened:
+        summary = import_download(Classroom.open(course), assignment, opened, sheet, timezone)
+    click.echo(summary)
+    if not summary.complete:
+        raise SystemExit(1)
+
+
+@main.command()
+@click.argument("assignment")
+@click.argument("gradefile", type=FILE)
+@click.option("-o", "--output", type=Path, help="Default: GRADEFILE-ASSIGNMENT.csv.")
+@click.option("--column", metavar="NAME", help="The column to fill, if that is not plain.")
+@click.option("--partial", is_flag=True, help="Also those with written answers still to mark.")
+@click.option("--scale", is_flag=True, help="Scale the marks to the grade file's maximum.")
+@encoding_option
+def export(assignment: str, gradefile: Path, output: Path | None, **options: Any) -> None:
+    """Fill the marks into a copy of a Canvas or Moodle grade file."""
+    from grovelab.classroom.room import Classroom
+    from grovelab.lms.exporting import export_marks
+
+    course = _course_here()
+    assignment = course.require(assignment)
+    output = output or gradefile.with_name(f"{gradefile.stem}-{assignment}{gradefile.suffix}")
+    click.echo(export_marks(Classroom.open(course), assignment, gradefile, output, **options))
 
 
 @main.command()
