@@ -39,6 +39,17 @@ MISTAKES = [
         "loss, loss",
         "loss, np.maximum(loss, 1e-6)",
     ),
+    derivatives("you return (h, g), but g comes first", "-y * loss, loss", "loss, -y * loss"),
+    derivatives(
+        "h is 1, as for the squared loss, but this loss has a curvature of its own",
+        "loss, loss",
+        "loss, np.ones(len(y))",
+    ),
+    derivatives(
+        "h is negative, but differentiating twice brings down two minus signs",
+        "loss, loss",
+        "loss, -loss",
+    ),
     best_stump(
         "you count the misclassified rows, but each must count by its weight",
         "weights / weights.sum()",
@@ -97,6 +108,36 @@ MISTAKES = [
         "least = min(candidates)[0]",
         "least = min(candidates)[0]\n    if least >= 0.5:\n        return None",
     ),
+    best_stump(
+        "a feature's largest value is still a threshold when it is repeated",
+        "np.unique(x)[:-1]",
+        "np.sort(x)[:-1]",
+    ),
+    best_stump(
+        "the cut between a feature's two largest values is never tried",
+        "np.unique(x)[:-1]",
+        "np.unique(x)[:-2]",
+    ),
+    best_stump(
+        "the threshold is the first value on the right, but must be the last on the left",
+        "Node(0.0, feature, threshold,",
+        "Node(0.0, feature, X[X[:, feature] > threshold, feature].min(),",
+    ),
+    best_stump(
+        "the kit's quantile thresholds skip some values; here each but the largest is tried",
+        "thresholds = np.unique(x)[:-1]",
+        "from grovekit import tree_thresholds\n        thresholds = tree_thresholds(x)",
+    ),
+    best_stump(
+        "`/=` changes the caller's weights; make a new array",
+        "shares = weights / weights.sum()",
+        "shares = weights\n    shares /= weights.sum()",
+    ),
+    best_stump(
+        "your allowance for ties is too wide: it is 1e-9 of the total weight",
+        "least + 1e-9",
+        "least + 1e-9 / weights.sum()",
+    ),
     stump_weight("the factor 1/2 is missing", "0.5 * ", ""),
     stump_weight(
         "the fraction is upside down, so good stumps get negative weights",
@@ -116,6 +157,12 @@ MISTAKES = [
         "float(error)",
         "(1 - error) / error",
         "(1 - error + 1e-10) / (error + 1e-10)",
+    ),
+    stump_weight(
+        "the logarithm is to base 10, but must be the natural one", "np.log(", "np.log10("
+    ),
+    stump_weight(
+        "an error above 0.5 must give a negative weight, but yours stops at 0", "1 - 1e-10)", "0.5)"
     ),
     reweight("the new weights are not scaled to total 1", " / float(moved.sum())", ""),
     reweight(
@@ -140,6 +187,11 @@ MISTAKES = [
         "`*=` changes the caller's array; make a new one",
         "moved: Array = weights * np.exp(-alpha * y * predictions)",
         "weights *= np.exp(-alpha * y * predictions)\n    moved = weights",
+    ),
+    reweight(
+        "you divide by the mean of the new weights, so they total n, not 1",
+        "moved.sum()",
+        "moved.mean()",
     ),
     fit_adaboost(
         "the weights never change, so every round finds the same stump",
@@ -197,6 +249,22 @@ MISTAKES = [
         "append((alpha, stump))",
         "append((stump, alpha))",
     ),
+    fit_adaboost("there is one round too many", "range(n_rounds)", "range(n_rounds + 1)"),
+    fit_adaboost(
+        "`reweight` is given the stump's error, but needs its alpha",
+        "predictions, alpha)",
+        "predictions, error)",
+    ),
+    fit_adaboost(
+        "each stump is chosen on equal weights, not on this round's",
+        "best_stump(X, y, weights)",
+        "best_stump(X, y, np.ones(len(y)))",
+    ),
+    fit_adaboost(
+        "you stop at an error that is merely small; only a stump with no wrong row stops it",
+        "not wrong.any()",
+        "error < 0.01",
+    ),
     margins(
         "the vote is not divided by the sum of the alphas",
         " / sum(alpha for alpha, _ in model)",
@@ -223,5 +291,15 @@ MISTAKES = [
         "stump",
         "sum(alpha for alpha, _ in model)",
         "len(model)",
+    ),
+    margins(
+        "you return the vote's size, but a wrong vote has a negative margin",
+        "y * votes",
+        "abs(votes)",
+    ),
+    margins(
+        "-1 is taken for every left leaf, but a stump's leaves may be either way round",
+        "stump.predict(X)",
+        "np.where(X[:, stump.feature] <= stump.threshold, -1, 1)",
     ),
 ]

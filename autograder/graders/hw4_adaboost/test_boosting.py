@@ -50,7 +50,9 @@ def test_boost_stops_at_a_half(rng):
 
 @check("fit_adaboost", verify=right_model)
 def test_boost_goes_on(rng):
-    """Nothing else stops it: not a vote that gets every row right, nor an error just under 0.5"""
+    """Nothing else stops it: not a vote that gets every row right, nor an error near 0 or 0.5"""
     yield call(*line("+-+-"), 12)
+    # The first stump misclassifies one row in 111.
+    yield call(*line("-" * 55 + "+" * 55 + "-", x=[1] * 55 + [2] * 55 + [3]), 2)
     # The errors creep up on 0.5, and are about 3e-7 short of it in round 9.
     yield call(*line("--+--", x=(1, 2, 2, 3, 3)), 9)

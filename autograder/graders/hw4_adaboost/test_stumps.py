@@ -34,6 +34,8 @@ def test_stump_candidates(rng):
     """The candidates are all of a feature's distinct values but the largest"""
     yield call(*line("+--", x=(-2, 7, 3)), np.ones(3))
     yield call(*line("+--", x=(0.0003, 0.0001, 0.0002)), np.ones(3))
+    # The best cut comes last both in the rows and in a Python set of them.
+    yield call(*line("-++", x=(8, 1, 2)), np.ones(3))
     # Calling every row +1 would beat each true stump.
     yield call(*line("++-++"), np.ones(5))
     # The kit's quantile candidates have no cut above the 44th of 45 values.
@@ -46,6 +48,8 @@ def test_stump_among_repeats(rng):
     """Repeated values, and constant columns"""
     # A cut between two equal values would look perfect.
     yield call(*line("---+++", x=(1, 1, 2, 2, 2, 3)), np.array([1.0, 1.0, 3.0, 1.0, 1.0, 1.0]))
+    # Dropping only one copy of the largest value would leave a cut that sends every row left.
+    yield call(*line("++-++", x=(1, 2, 3, 4, 4)), np.ones(5))
     X = np.column_stack([np.full(4, 5.0), [2.0, 0.0, 1.0, 0.0], np.zeros(4)])
     yield call(X, np.array([1.0, -1.0, 1.0, 1.0]), np.array([1.0, 3.0, 1.0, 2.0]))
     X = np.vstack([np.eye(3), few_values(rng, 9, 3)])
@@ -63,9 +67,10 @@ def test_stump_without_signal(rng):
 @check("best_stump", weight=2, verify=right_stump)
 def test_stump_weighs_exactly(rng):
     """The least weighted error decides, at any scale and however narrowly"""
-    weights = np.array([3.0, 2.0, 1.0, 4.0])
-    for scale in (1e-12, 1e6):
-        yield call(*line("-+-+"), weights[::-1] * scale)
+    # Taking 1e-9 for a weight, not a share, ties these, so the best comes first and then last.
+    for weights in ([4e-10, 2e-10, 1e-10, 3e-10], [4e-10, 1e-10, 2e-10, 3e-10]):
+        yield call(*line("-+-+"), np.array(weights))
+    yield call(*line("-+-+"), np.array([4e6, 1e6, 2e6, 3e6]))
     yield call(*line("-+-+"), np.array([2.0, 1.0, 1.000001, 2.0]))
     yield call(*line("-+-+"), np.array([2.0, 1.000001, 1.0, 2.0]))
     # Gini impurity and entropy prefer the cut at 1, which leaves one side pure.
