@@ -1,0 +1,1 @@
+"""Canvas and Moodle: their downloads come in, and marks go back in their own grade files."""

@@ -1,0 +1,137 @@
+"""`grovelab export`: fills an assignment's marks into the LMS's own grade file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from grovelab.classroom.marks import Mark, read_marks
+from grovelab.classroom.room import Classroom
+from grovelab.errors import GrovelabError
+from grovelab.lms.columns import Column, find_column, number
+from grovelab.lms.gradefile import GradeFile, read_grade_file
+from grovelab.lms.people import Lms, Person, full_name, match
+from grovelab.lms.register import Register
+from grovelab.lms.summary import Summary
+from grovelab.lms.table import Row
+from grovelab.text import one_line
+
+
+def export_marks(
+    room: Classroom,
+    assignment: str,
+    source: Path,
+    target: Path,
+    *,
+    column: str | None = None,
+    partial: bool = False,
+    scale: bool = False,
+    encoding: str = "utf-8",
+) -> Summary:
+    if target.exists() and target.samefile(source):
+        raise GrovelabError("The output would overwrite the grade file. Give -o another name.")
+    sheet = read_grade_file(source, encoding)
+    with room.gradebook() as gradebook:
+        marks = read_marks(room, gradebook, assignment)
+        our_maximum = float(gradebook.find_assignment(assignment).max_score)
+    chosen = find_column(sheet, assignment, column, our_maximum)
+    scaling = f"{assignment} is out of {our_maximum:g}, and {sheet.lms}'s of {chosen.maximum:g}."
+    is_scaled = abs(chosen.maximum - our_maximum) >= 0.005
+    if is_scaled and not (scale and our_maximum):
+        raise GrovelabError(f'Column "{chosen.title}": {scaling} Give --scale to scale the marks.')
+
+    summary = Summary()
+    pairs = _pair(sheet, marks, Register(room, assignment, sheet.lms), summary)
+    factor = chosen.maximum / our_maximum if is_scaled else 1.0
+    filler = _Filler(sheet, chosen, factor, partial, summary)
+    numbers = [
+        (row, text)
+        for person, row in sheet.people
+        if (text := filler.text_for(person, row, pairs.get(person.key)))
+    ]
+    try:
+        target.write_bytes(sheet.table.filled(chosen.index, numbers).encode(encoding))
+    except OSError as error:
+        raise GrovelabError(f"{target} cannot be written: {error.strerror}.") from None
+    summary.add("Rows that are nobody's, left as they were", *sheet.other_rows)
+    summary.headline = (
+        f"Wrote {one_line(str(target), 500)}: marks for {len(numbers)} of {len(sheet.people)} "
+        f'students in {sheet.lms}\'s column "{chosen.title}".'
+    ) + f"\nThey are scaled: {scaling}" * is_scaled
+    return summary
+
+
+def _pair(
+    sheet: GradeFile, marks: list[Mark], register: Register, summary: Summary
+) -> dict[str, Mark]:
+    """The submissions, by the key of their row."""
+    people = {person.key: person for person, _ in sheet.people}
+    if sheet.lms is Lms.MOODLE and register.entries and people.keys().isdisjoint(register.entries):
+        raise GrovelabError(
+            "None of the participants who were imported is in this worksheet. "
+            "Moodle makes one for each assignment: is this another's?"
+        )
+    matches = match(list(people.values()), marks, register.students)
+    submitted = {mark.student: mark for mark in marks if mark.submitted}
+    if not submitted:
+        raise GrovelabError("Nothing is handed in yet. Import or collect the work, then grade it.")
+    pairs = {}
+    for key, person in people.items():
+        imported = register.entries.get(key)
+        if (  # a group's folder carries the group's id, which may be some participant's too
+            imported
+            and sheet.lms is Lms.MOODLE
+            and not (sheet.is_anonymous(imported.name) or person.may_be_called(imported.name))
+        ):
+            continue
+        if mark := submitted.pop(matches.students.get(key, ""), None):
+            pairs[key] = mark
+            if key in matches.by_name:
+                summary.add("Matched by name alone", f"{person}: {one_line(mark.student)}")
+    summary.add(
+        "HANDED IN, BUT MATCHED TO NO ROW",
+        *(one_line(f"{id}: {full_name(mark) or 'no name'}") for id, mark in submitted.items()),
+    )
+    return pairs
+
+
+@dataclass
+class _Filler:
+    sheet: GradeFile
+    column: Column
+    factor: float
+    partial: bool
+    summary: Summary
+
+    def __post_init__(self) -> None:
+        self._changeable = self.sheet.column("Grade can be changed")
+
+    def text_for(self, person: Person, row: Row, mark: Mark | None) -> str | None:
+        """What to write in the row. None leaves it as it is, and the summary says why."""
+        old, note = row[self.column.index], self.summary.add
+        who = f"{person}, still {one_line(old)}" if old else str(person)
+        if mark is None:
+            note("Matched to no submission", who)
+        elif mark.score is None:
+            note("NO MARK", f"{who}: {one_line(mark.blank_because or '', 500)}")
+        elif old.upper() in ("EX", "N/A") or row[self._changeable] == "No":
+            note(f"Excused, hidden or locked in {self.sheet.lms}", who)
+        elif mark.unmarked and not self.partial:
+            note("HELD BACK: mark their answers in the formgrader, or give --partial", who)
+        else:
+            return self._written(person, old, mark, mark.score * self.factor)
+        return None
+
+    def _written(self, person: Person, old: str, mark: Mark, score: float) -> str:
+        note = self.summary.add
+        if self.sheet.lms is Lms.MOODLE and round(score, 2) > self.column.maximum:
+            note("Cut to the maximum, since Moodle ignores more", f"{person}: {score:g}")
+            score = self.column.maximum
+        text = self.column.written(score)
+        if old and number(old) != number(text):
+            note("Changed", f"{person}: {one_line(old)} -> {text}")
+        if mark.unmarked:
+            note("Partial: answers still to mark", str(person))
+        if mark.penalty:
+            note("Late penalty already taken off", f"{person}: {mark.penalty * self.factor:g}")
+        if mark.attention:
+            note("Filled, but worth a look", f"{person}: {one_line(' '.join(mark.attention), 500)}")
+        return text

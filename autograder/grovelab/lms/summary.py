@@ -1,0 +1,21 @@
+"""What an import or export tells the instructor."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Summary:
+    headline: str = ""
+    sections: dict[str, list[str]] = field(default_factory=dict)
+    complete: bool = True
+
+    def add(self, heading: str, *lines: str) -> None:
+        self.sections.setdefault(heading, []).extend(lines)
+
+    def __str__(self) -> str:
+        sections = (
+            "\n  ".join([f"{heading} ({len(lines)}):", *lines])
+            for heading, lines in self.sections.items()
+            if lines
+        )
+        return "\n\n".join([self.headline, *sections])
