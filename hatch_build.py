@@ -1,6 +1,8 @@
 """Puts the course's files inside the wheel, without caches or a course's secret seed."""
 
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,10 @@ class BundleCourse(BuildHookInterface):
         sys.path.insert(0, str(Path(self.root, "autograder")))
         from grovelab.course import Course
 
+        # Copies, because Hatch packs a file once, and the kit is also a package of its own.
+        self._copies = tempfile.TemporaryDirectory()
         for path in Course(Path(self.root)).files():
-            name = path.relative_to(self.root).as_posix()
-            build_data["force_include"][str(path)] = f"grovelab/bundled/{name}"
+            copy = self._copies.name / path.relative_to(self.root)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy)
+        build_data["force_include"][self._copies.name] = "grovelab/bundled"

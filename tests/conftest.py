@@ -4,6 +4,7 @@ import pytest
 from filelock import FileLock
 
 from courses import SampleCourse, run
+from installing import copy_project, install
 
 
 @pytest.fixture(scope="session")
@@ -31,3 +32,17 @@ def new_course(shared_folder, tmp_path_factory):
 @pytest.fixture
 def course(new_course):
     return new_course()
+
+
+@pytest.fixture(scope="session")
+def installed_wheel(shared_folder):
+    """The bin folder of an environment with a wheel of this checkout."""
+    folder = shared_folder / "wheel"
+    with FileLock(shared_folder / "wheel.lock"):
+        if not folder.exists():
+            project = copy_project(folder / "project")
+            (project / "autograder" / "seed.txt").write_text("a secret that no wheel may carry")
+            run("python", "-m", "build", "--no-isolation", "--outdir", folder, cwd=project)
+            shutil.rmtree(project)
+            install(*folder.glob("*.whl"), folder / "venv")
+    return folder / "venv" / "bin"
