@@ -106,9 +106,10 @@ def main(course: Path) -> None:
 
 
 if __name__ == "__main__":
-    folder = samples.COURSE.root / "demo-course"
-    if folder.exists():
-        for parent, _, _ in os.walk(folder):
-            os.chmod(parent, 0o700)  # nbgrader leaves some folders read-only
+    # Only the demo's own folder is cleared: one that is named must be new.
+    if len(sys.argv) > 1:
+        folder = Path(sys.argv[1]).resolve()
+    elif (folder := samples.COURSE.root / "demo-course").exists():
         shutil.rmtree(folder)
+    folder.mkdir()
     main(folder)
