@@ -1,0 +1,1 @@
+"""`make benchmark`: Grovelab beside stock nbgrader. docs/performance.md has the method."""
