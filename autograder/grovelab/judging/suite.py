@@ -25,6 +25,11 @@ class Check:
     needs_pytest: bool
     """False if it has no fixtures or marks to see to, so that it can simply be called."""
 
+    @property
+    def made_of(self) -> tuple[Calls, Verify | None] | None:
+        """What `@check` was given; None for a plain pytest test."""
+        return getattr(self.item.obj, "made_of", None)
+
 
 @dataclass
 class Attempt:
@@ -48,11 +53,18 @@ class Student:
 
     def __init__(self, suite: "Suite", task: str, attempt: Attempt) -> None:
         self._suite, self._task, self._trials = suite, task, attempt.trials
+        self._replies: dict[Case, bytes] = {}
+
+    def ask(self, cases: list[Case]) -> None:
+        """Have the worker answer all of `cases` in one exchange."""
+        cases = [case for case in cases if case not in self._replies]
+        replies = self._suite.sandbox.call(self._task, [case.request for case in cases])
+        self._replies.update(zip(cases, replies, strict=True))
 
     def face(self, calls: Calls, verify: Verify | None) -> None:
         cases = self._suite.cases(self._task, calls, verify)
-        replies = self._suite.sandbox.call(self._task, [case.request for case in cases])
-        trials = [case.judge(reply) for case, reply in zip(cases, replies, strict=True)]
+        self.ask(cases)
+        trials = [case.judge(self._replies[case]) for case in cases]
         self._trials += trials
         if any(trial.failed for trial in trials):
             raise Mismatch
@@ -145,15 +157,17 @@ class Suite:
         """The tasks that its checks pass as arguments; None if only running them would tell."""
         passed: set[str] = set()
         for check in self.checks[task]:
-            if not hasattr(check.item.obj, "made_of"):
+            if not check.made_of:
                 return None
-            passed.update(*(case.functions for case in self.cases(task, *check.item.obj.made_of)))
+            passed.update(*(case.functions for case in self.cases(task, *check.made_of)))
         return passed
 
     def run(self, task: str, program: Program) -> Attempt:
         attempt = Attempt()
         student = Student(self, task, attempt)
         self.sandbox.load(program)
+        made_of = [check.made_of for check in self.checks[task] if not check.needs_pytest]
+        student.ask([case for parts in made_of if parts for case in self.cases(task, *parts)])
         for check in self.checks[task]:
             calls_before = len(attempt.trials)
             error = self._run_check(check, student)
@@ -161,9 +175,7 @@ class Suite:
                 continue
             trials = attempt.trials[calls_before:]
             is_assertion = isinstance(error, AssertionError | pytest.fail.Exception)
-            is_verdict = isinstance(error, Mismatch) or (
-                is_assertion and not hasattr(check.item.obj, "made_of")
-            )
+            is_verdict = isinstance(error, Mismatch) or (is_assertion and not check.made_of)
             if error and not (is_verdict and trials):
                 raise error
             if error and not any(trial.failed for trial in trials):
