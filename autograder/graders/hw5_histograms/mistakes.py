@@ -24,6 +24,7 @@ COUNTS_ROWS = "min_leaf counts rows, not the sum of the hessians"
 ZERO_GAIN = "a gain of exactly 0 is not above 0, so the result should be None"
 NEGATIVE_GAIN = "you return the best cut even when it gains nothing; that calls for None"
 SMALL_GAIN = "a small gain is still a gain: your tolerance around 0 is wider than 1e-9"
+CANCELLING = "gradients that cancel in total are not all zero, and may be well worth parting"
 SIZES = "(cuts + 1 >= min_leaf) & (cuts + 1 <= len(x) - min_leaf)"
 EXACT_STOP = "best <= 1e-9 * max(1, unsplit)"
 BEST_GAIN = "gains.max(initial=0.0)"
@@ -78,6 +79,11 @@ MISTAKES = [
         "h[order]",
         "h",
     ),
+    exact(
+        "you look the threshold up in the unsorted x, by a position in the sorted rows",
+        "x[cuts[first]]",
+        "x[np.argsort(order)][cuts[first]]",
+    ),
     exact("h must be put in the same order as x and g", "h[order]", "h"),
     exact(
         "the rows do not come in order of x; sort them first", "np.argsort(x)", "np.arange(len(x))"
@@ -91,6 +97,11 @@ MISTAKES = [
     exact(HALVED, "float(gains[first])", "float(gains[first]) / 2"),
     exact(NO_PARENT, " - unsplit\n", "\n"),
     exact("lam belongs in the unsplit node's denominator too", "G**2 / (H + lam)", "G**2 / H"),
+    exact(
+        "the unsplit node is one leaf, so its denominator has lam once",
+        "G**2 / (H + lam)",
+        "G**2 / (H + 2 * lam)",
+    ),
     exact("lam is missing from the gain's denominators", "order = np", "lam = 0\n    order = np"),
     exact("min_leaf is ignored: each side needs that many rows", SIZES, "cuts >= 0"),
     exact(EXACTLY_MIN_LEAF, SIZES, SIZES.replace("=", "")),
@@ -104,6 +115,12 @@ MISTAKES = [
     exact(ZERO_GAIN, EXACT_STOP, "not (gains >= 0).any()"),
     exact(NEGATIVE_GAIN, BEST_GAIN, "gains.max(initial=-np.inf)", EXACT_STOP, "not len(gains)"),
     exact(SMALL_GAIN, EXACT_STOP, "best <= 1e-6"),
+    exact(CANCELLING, EXACT_STOP, f"abs(G) < 1e-12 or {EXACT_STOP}"),
+    exact(
+        "equal gradients can be worth parting, when their hessians differ",
+        EXACT_STOP,
+        f"np.ptp(g) == 0 or {EXACT_STOP}",
+    ),
     exact(
         "there may be no admissible cut, and an empty array has no maximum",
         BEST_GAIN,
@@ -170,6 +187,14 @@ MISTAKES = [
         "a quantile between two values is interpolated, not the lower of them",
         LEVELS,
         f"{LEVELS}, method='lower'",
+    ),
+    edges(
+        "the last quantile is an edge too; only distinct values lose their largest",
+        QUANTILES,
+        f"{QUANTILES}[:-1]",
+    ),
+    edges(
+        "a set has no order, and the edges must ascend", QUANTILES, f"np.array([*set({QUANTILES})])"
     ),
     edges(
         "your bins have equal widths; they should hold about equally many rows",
@@ -319,6 +344,11 @@ MISTAKES = [
         "present + histogram[-1] * [1, 0, 1]",
     ),
     split(
+        "missing rows that go right count towards that side's min_leaf",
+        "right[..., 2] >=",
+        "(total - left[:, 1:])[..., 2] >=",
+    ),
+    split(
         "`bin` is the last bin that goes left, not the first that goes right",
         "int(last_left)",
         "int(last_left) + 1",
@@ -346,7 +376,7 @@ MISTAKES = [
     split(NEGATIVE_GAIN, BEST_GAIN, "gains.max(initial=-np.inf)", HISTOGRAM_STOP, "not len(gains)"),
     split(SMALL_GAIN, HISTOGRAM_STOP, "best <= 1e-6"),
     split(
-        "gradients that cancel in total are not all zero, and may be well worth parting",
+        CANCELLING,
         HISTOGRAM_STOP,
         f"abs(total[0]) < 1e-12 or {HISTOGRAM_STOP}",
     ),
@@ -375,16 +405,36 @@ MISTAKES = [
         "depth + 1 >= max_depth",
     ),
     tree(
+        "the right child is one level deeper than its parent, as the left is",
+        "else smaller, depth + 1",
+        "else smaller, depth",
+    ),
+    tree(
         "a node with exactly 2 * min_leaf rows can still be split",
         "depth == max_depth",
         "depth == max_depth or len(rows) <= 2 * min_leaf",
     ),
     tree("the split search does not get this call's min_leaf", "lam, min_leaf)", "lam, 1)"),
+    tree(
+        "min_leaf holds in every node, not in the root alone",
+        "lam, min_leaf)",
+        "lam, 1 if depth else min_leaf)",
+    ),
+    tree(
+        "the edges must be made with this call's max_bins",
+        "bin_edges(x, max_bins)",
+        "bin_edges(x, 512)",
+    ),
     tree("the split search does not get this call's lam", "lam, min_leaf)", "1.0, min_leaf)"),
     tree(
         "compare every feature's gain; the first feature with a split need not be best",
         "if split[-1] >= best - 1e-9 * max(1, best)",
         "",
+    ),
+    tree(
+        "bin 0 is a split like any other; test for None, not for truth",
+        "if split is not None",
+        "if split and split[0]",
     ),
     tree(
         "the node stores a bin number, but its threshold is that bin's edge",
@@ -429,6 +479,16 @@ MISTAKES = [
         "each histogram needs len(edges) + 2 lines: the ordinary bins and the missing one",
         "len(cuts) + 2",
         "len(cuts) + 1",
+    ),
+    tree(
+        "a feature's missing bin follows its own edges, which may be fewer than max_bins allows",
+        "len(cuts) + 2",
+        "max_bins + 1",
+    ),
+    tree(
+        "missing_left must come from the chosen feature's split, not the last one tried",
+        "node.threshold = ",
+        "node.missing_left = splits[-1][2]\n        node.threshold = ",
     ),
     tree(
         "the children's histograms are swapped when the right child is the smaller",
@@ -490,6 +550,21 @@ MISTAKES = [
     surrogate(
         "the largest value is no candidate: it sends every row the same way", CUTS, "np.unique(x)"
     ),
+    surrogate("the smallest value is a candidate too", CUTS, "np.unique(x)[1:-1]"),
+    surrogate(
+        "return the feature's column in X, not its place among the other features",
+        "(other, float(cut), False",
+        "(other - (other > feature), float(cut), False",
+        "(other, float(cut), True",
+        "(other - (other > feature), float(cut), True",
+    ),
+    surrogate(
+        "return the agreement as it is, without rounding",
+        "same / len(x)",
+        "round(same / len(x), 3)",
+        "(len(x) - same) / len(x)",
+        "round(1 - same / len(x), 3)",
+    ),
     surrogate(
         "take the candidates from the counted rows only",
         CUTS,
@@ -504,7 +579,7 @@ MISTAKES = [
         "agreement counts the rows that both splits send right, too", "== goes_left", "& goes_left"
     ),
     surrogate(
-        "return the best candidate even when it agrees on only half of the rows",
+        "return the best candidate, however low its agreement is",
         "max(candidates,",
         "max((c for c in candidates if c[-1] > 0.5),",
     ),

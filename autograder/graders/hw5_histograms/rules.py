@@ -120,7 +120,7 @@ class ChoiceWithHoles(greedy.Choice):
             if best is None or best.gain <= 0:
                 raise
             missing = best.goes_left[np.isnan(self.X[:, best.feature])]
-            if not len(missing):
+            if np.all(missing == missing_left):
                 raise
             raise Mismatch(
                 f"{mismatch} (the best split sends missing rows {side_name(missing[0])}; "

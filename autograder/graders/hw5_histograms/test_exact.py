@@ -17,7 +17,10 @@ MANY_ROWS = 160_000
 @check("exact_split", weight=4, general=True, verify=right_exact_split)
 def test_exact_seeded(rng):
     """Unsorted rows with unequal hessians, under several penalties"""
-    for n, lam in ((4, 1.0), (9, 0.5), (14, 3), (70, 0.0)):
+    # Feedback shows the smallest call that fails, so the smallest are plain ones.
+    yield call(floats(4, 1), floats(3, -2), floats(0.5, 2), 1, 1)
+    yield call(floats(5, 2, 3), floats(4, -3, -1), floats(2, 1, 0.5), 1, 1)
+    for n, lam in ((9, 0.5), (70, 0.0)):
         x = reals(rng, n)
         yield call(x, step(rng, x <= np.sort(x)[n // 3]), hessians(rng, n), lam, 1)
 
@@ -56,7 +59,9 @@ def test_exact_settings(rng):
     g, h = floats(90, -2, -1, -2, -1, -2, -1), np.full(7, 0.25)
     yield call(ranks(7), g, h, 1.0, 3)
     yield call(-ranks(7), g, h, 1.0, 3)
-    yield call(ranks(2), floats(1, -3), floats(0.002, 0.001), 0, 1)
+    yield call(ranks(2), floats(1, -3), floats(2e-6, 1e-6), 1.0, 1)
+    # Equal gradients are worth parting when their hessians differ.
+    yield call(ranks(2), floats(1, 1), floats(0.02, 0.005), 0, 1)
     # Cutting off the first row is best, unless lam is large or that row's hessian is.
     g, h = floats(-2, 1, 3, -2, 1), floats(1, 1, 0.1, 1, 1)
     yield call(floats(3, 1, 0, 4, 2), g, h, 0, 1)
@@ -74,13 +79,13 @@ def test_exact_or_none(rng):
     yield call(floats(5), floats(2), h[:1], 1.0, 1)
     # The gains are 0.15e-9 and 1.84e-9: the second ties neither with the first nor with 0.
     yield call(ranks(3), floats(1e-5, 2.5e-5, -3.5e-5), h, 0, 1)
-    yield call(ranks(3), floats(1e4, 1e4, 1.001e4), h, 0, 1)
+    yield call(ranks(3), floats(10, 10, 10.01), h, 0, 1)
 
 
 # Last, because no check runs after one that is out of time.
 @check("exact_split", weight=3, verify=right_exact_split)
 def test_exact_is_fast(rng):
-    """160,000 rows in time, which takes running sums: a fresh sum per threshold is quadratic"""
+    """160,000 rows, right and in time (a fresh sum or count for each threshold is too slow)"""
     # Descending values are the cheapest for Python to sort, and whole numbers sum exactly.
     x, cut = np.arange(MANY_ROWS, 0.0, -1), int(rng.integers(50_000, 110_000))
     yield call(x, x % 7 - 4 * (x <= cut), 1 + x % 2, 1.0, 1).shown_as(

@@ -25,20 +25,11 @@ def seeded(rng, n, d, feature, holes=0, missing_left=False):
     return X, step(rng, is_low), hessians(rng, n)
 
 
-@check("grow_histogram_tree", weight=3, general=True, verify=right_tree)
+@check("grow_histogram_tree", weight=2, general=True, verify=right_tree)
 def test_tree_seeded(rng):
-    """No missing values, unequal hessians, whichever feature is best"""
+    """Stumps with no missing values, whichever feature is best"""
     yield call(*seeded(rng, 6, 2, 0), 1, 2, 0.5, 1)
     yield call(*seeded(rng, 10, 3, 2), 1, 4, lam=2, min_leaf=2)
-    yield call(
-        columns(quarters(rng, 18), quarters(rng, 18)),
-        reals(rng, 18),
-        hessians(rng, 18),
-        3,
-        8,
-        0.1,
-        2,
-    )
 
 
 @check("grow_histogram_tree", weight=3, general=True, verify=right_tree)
@@ -46,10 +37,14 @@ def test_tree_missing(rng):
     """Missing rows go left, go right, or are parted from all the others"""
     yield call(*seeded(rng, 6, 1, 0, holes=2, missing_left=True), 1, 2, 0.5, 1)
     yield call(*seeded(rng, 8, 2, 1, holes=2), 1, 4, 1.0, 1)
-    yield call(columns([1, NAN, 2, NAN]), floats(1, -3, 2, -4), hessians(rng, 4), 1, 4, 1.0, 1)
+    yield call(columns([1, NAN, 2, NAN]), floats(1, -3, 2, -4), np.ones(4), 1, 4, 1.0, 1)
+    # Fewer bins than max_bins, and a last feature that would send its missing rows the other way.
+    yield call(
+        columns([1, 2, NAN, 2], [5, 4, 4, NAN]), floats(-4, 5, -6, 3), np.ones(4), 1, 8, 1.0, 1
+    )
     # A column of NaN alone, and one whose only present value leaves it without edges.
     X = columns([NAN] * 4, [7, NAN, NAN, 7])
-    yield call(X, floats(1, -3, -4, 2), hessians(rng, 4), 2, 2, 1.0, 1)
+    yield call(X, floats(1, -3, -4, 2), np.ones(4), 2, 2, 1.0, 1)
     # The missing rows go left twice, and are then parted from the present ones.
     X, g = columns([0, 1, 2, 3, NAN, NAN]), floats(-9, -2, 20, 30, -12, -13)
     yield call(X, g, np.ones(6), 3, 4, 0, 1)
@@ -63,7 +58,7 @@ def test_tree_stops(rng):
     X, g, h = columns(ranks(8)), floats(-9, -8, -5, -4, 3, 4, 7, 8), np.ones(8)
     yield call(X[:2], floats(-1, 4), h[:2], 0, 2, 1.0, 1)
     yield call(X, g, h, 2, 8, 0, 1)
-    yield call(X, g, h, 5, 8, 0, 2)
+    yield call(X, floats(-30, -10, -11, -10, 10, 11, 10, 30), h, 5, 8, 0, 2)
     yield call(X[:3], np.zeros(3), h[:3], 2, 4, 1.0, 1)
     yield call(X[:3], np.full(3, 2.0), h[:3], 2, 4, 1.0, 1)
     yield call(X[:1], floats(3), h[:1], 2, 4, 1.0, 1)
@@ -77,6 +72,8 @@ def test_tree_settings(rng):
     """lam and min_leaf hold in every node, and default to 1 and 5"""
     g = floats(90, -2, -1, -2, -1, -2, -1, -2, -1, -2)
     yield call(columns(ranks(10)), g, np.full(10, 0.5), 2, 16)
+    X = columns(quarters(rng, 18), quarters(rng, 18))
+    yield call(X, reals(rng, 18), hessians(rng, 18), 3, 8, 0.1, 2)
     # Under lam = 1 both children would split again.
     X = columns(ranks(4))
     yield call(X, floats(-9, -1, 1, 9), floats(1, 0.5, 0.5, 1), 2, 4, lam=20, min_leaf=1)
@@ -97,8 +94,8 @@ def test_tree_candidates(rng):
     # Not a tie: the second feature is better by two parts in a million.
     X = 1e9 + columns([0, 1, 1], [0, 0, 1])
     yield call(X, floats(-100, -1e-4, 100.0001), np.ones(3), 1, 2, 0, 1)
-    x = ranks(260)
-    yield call(x[:, None], np.where(x > 257, 5.0, -1.0), np.ones(260), 1, 512, 1.0, 1).shown_as(
-        "x = np.arange(260.0); g = np.where(x > 257, 5.0, -1.0); "
-        "grow_histogram_tree(x[:, None], g, np.ones(260), 1, 512, 1.0, 1)"
+    x = np.append(ranks(260), NAN)
+    yield call(x[:, None], np.where(x > 257, 5.0, -1.0), np.ones(261), 1, 512, 1.0, 1).shown_as(
+        "x = np.append(np.arange(260.0), np.nan); g = np.where(x > 257, 5.0, -1.0); "
+        "grow_histogram_tree(x[:, None], g, np.ones(261), 1, 512, 1.0, 1)"
     )

@@ -3,7 +3,6 @@
 import numpy as np
 
 from graders import figures
-from graders.data import reals
 from graders.hw5_histograms.inputs import floats, hessians, step
 from graders.hw5_histograms.rules import right_histogram_split, with_gini_gain
 from grovelab.checks import call, check
@@ -26,7 +25,9 @@ def filled(rng, g):
 def test_build_seeded(rng):
     """Several rows in every bin, with unequal hessians"""
     for n, n_bins in ((4, 2), (13, 5)):
-        yield call(rng.permutation(n) % n_bins, reals(rng, n), hessians(rng, n), n_bins)
+        yield call(
+            rng.permutation(n) % n_bins, step(rng, np.arange(n) % 2), hessians(rng, n), n_bins
+        )
 
 
 @check("build_histogram", weight=2)
@@ -39,7 +40,10 @@ def test_build_empty_bins(rng):
 
 @check("build_histogram")
 def test_build_scales(rng):
-    """Gradients that are zero or cancel, and tiny and large sums"""
+    """Gradients that are zero or cancel, and tiny and large sums and counts"""
+    yield call(np.ones(300, int), np.full(300, -0.5), np.full(300, 0.25), 3).shown_as(
+        "build_histogram(np.ones(300, int), np.full(300, -0.5), np.full(300, 0.25), 3)"
+    )
     yield call(np.array([1, 0, 1]), floats(2, 0, -2), floats(1, 3, 1), 2)
     yield call(
         np.array([0, 1, 0, 0]), floats(1e8, 2.5e-6, 1, -1e8), floats(1e-6, 1e6, 1e-6, 2e-6), 2
@@ -49,7 +53,7 @@ def test_build_scales(rng):
 @check("sibling_histogram", weight=3, general=True)
 def test_sibling_seeded(rng):
     """Both children have rows in every bin"""
-    for n_bins in (2, 3, 6):
+    for n_bins in (3, 5):
         child, other = (filled(rng, step(rng, np.arange(n_bins) % 2 == odd)) for odd in (0, 1))
         yield call((child + other).round(2), child)
 
@@ -65,13 +69,15 @@ def test_sibling_empty_bins(rng):
 @check("sibling_histogram")
 def test_sibling_scales(rng):
     """Tiny and large sums"""
-    yield call(lines((1e8 + 1, 2e6, 301), (-3e-6, 5e-6, 2)), lines((1e8, 1e6, 1), (1e-6, 2e-6, 1)))
+    yield call(
+        lines((1e8 + 1, 2e6, 301), (-3.4e-6, 5.5e-6, 2)), lines((1e8, 1e6, 1), (1e-6, 2e-6, 1))
+    )
 
 
 @check("best_histogram_split", weight=3, general=True, verify=right_histogram_split)
 def test_split_seeded(rng):
     """No missing rows, unequal hessians and several penalties"""
-    for n_bins, lam in ((2, 1.0), (5, 0.5), (9, 3)):
+    for n_bins, lam in ((2, 1.0), (9, 2.5)):
         present = filled(rng, step(rng, np.arange(n_bins) <= n_bins // 3))
         yield call(np.vstack([present, EMPTY]), lam, 1)
 
@@ -79,7 +85,7 @@ def test_split_seeded(rng):
 @check("best_histogram_split", weight=3, general=True, verify=right_histogram_split)
 def test_split_missing(rng):
     """Missing rows go left, go right, or are parted from all the others"""
-    for is_low in ([1, 0, 1], [1, 1, 0, 0], [0, 0, 1, 1, 1, 0], [1, 1, 1, 0], [0, 1]):
+    for is_low in ([1, 0, 1], [1, 1, 0, 0], [0, 0, 1, 1, 1, 0], [0, 1]):
         yield call(filled(rng, step(rng, is_low)), 1.5, 1)
     yield call(lines((1, 1, 1), (2, 1, 1), (-6, 2, 2)), 0, 1)
 
@@ -94,6 +100,8 @@ def test_split_settings(rng):
     yield call(lines((-5, 1, 1), (9, 4, 4), (-6, 2, 2)), 1.0, 3)
     yield call(lines((9, 4, 4), (-5, 1, 1), (-6, 2, 2)), 1.0, 3)
     yield call(lines((9, 4, 4), (-8, 5, 1), (6, 2, 2)), 1.0, 3)
+    yield call(lines((1, 2e-6, 1), (-3, 1e-6, 1), (2, 1e-6, 1)), 1.0, 1)
+    yield call(lines((1, 0.02, 1), (1, 0.005, 1), (1, 0.03, 1)), 0, 1)
     # Cutting off the first bin is best, unless lam is large or that bin's hessian is.
     small_first = lines((3, 0.1, 1), (2, 2, 2), (-2, 1, 1), (-2, 1, 1))
     yield call(small_first, 0, 1)
@@ -118,7 +126,7 @@ def test_split_candidates(rng):
     yield call(lines((0, 2, 2), (6, 2, 2), (0, 3, 3)), 1.0, 1)
     yield call(lines((0, 2, 2), (5, 1, 1)), 1.0, 1)
     # Not a tie: the later cut is better by two parts in a million.
-    yield call(lines((-100, 1, 1), (-1e-4, 1, 1), (100.0001, 1, 1), EMPTY), 0, 1)
+    yield call(lines((-100, 1, 1), (-1e-4, 1, 1), (100.0001, 1, 1)), 0, 1)
     yield from map(lecture_split, figures.rows("two_splits_counts"))
 
 
@@ -132,4 +140,4 @@ def test_split_or_none(rng):
     yield call(lines(EMPTY, EMPTY, (5, 3, 3)), 1.0, 1)
     # The gains are 0.15e-9 and 1.84e-9: the second ties neither with the first nor with 0.
     yield call(lines((1e-5, 1, 1), (2.5e-5, 1, 1), (-3.5e-5, 1, 1), EMPTY), 0, 1)
-    yield call(lines((1e4, 1, 1), (1.001e4, 1, 1), (1e4, 1, 1)), 0, 1)
+    yield call(lines((10, 1, 1), (10.01, 1, 1), (10, 1, 1)), 0, 1)

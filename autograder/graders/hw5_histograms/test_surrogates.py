@@ -22,19 +22,18 @@ def test_surrogate_seeded(rng):
     yield call(*related(rng, 7, 2, 0, 1, 1))
     yield call(*related(rng, 7, 2, 1, 0, -1))
     yield call(*related(rng, 12, 4, 1, 3, -1))
-    yield call(*related(rng, 12, 3, 2, 0, 1))
 
 
 @check("surrogate_split", weight=3, verify=right_surrogate)
 def test_surrogate_missing(rng):
     """Each feature is judged on the rows where it and the given one are present"""
-    yield call(columns([1, 2, 3, 4], [10, 20, 30, NAN]), 0, 1.5)
+    yield call(columns([10, 20, 30, NAN], [1, 2, 3, 4]), 1, 1.5)
     yield call(columns([1, NAN, 3, 4], [30, 25, 20, 10]), 0, 1.5)
     # Feature 2 agrees on fewer rows than feature 1, but on a larger share.
     yield call(columns(ranks(6), [1, 2, 5, 3, 4, 6], [NAN, 8, NAN, 7, NAN, NAN]), 0, 2.5)
     # Holes in feature 0 take no rows from feature 1.
     yield call(columns([1, 1, NAN, 1, NAN], [1, 2, 4, 5, 3], [1, 2, 3, 4, 5]), 2, 3.5)
-    yield call(columns([1, 2, 3], [NAN] * 3, [4, 6, 5]), 0, 1.5)
+    yield call(columns([NAN] * 3, [4, 6, 5], [1, 2, 3]), 2, 1.5)
     X, feature, threshold = related(rng, 14, 3, 0, 2, -1)
     yield call(columns(*(with_holes(rng, x, 3) for x in X.T)), feature, threshold)
 
@@ -42,12 +41,12 @@ def test_surrogate_missing(rng):
 @check("surrogate_split", weight=2, verify=right_surrogate)
 def test_surrogate_candidates(rng):
     """Rows on the threshold, repeated values, ties, and the first and last candidates"""
-    yield call(columns([1, 2, 2, 3], [5, 6, 7, 8]), 0, 2)
+    yield call(columns([5, 6, 7, 8], [1, 2, 2, 3]), 1, 2)
     yield call(columns([-1, 0, 1, 2, 3], [0, 0, 0, 4, 4]), 0, 0.0)
     yield call(columns(ranks(4), [9, 9, 9, 9], -ranks(4), ranks(4)), 0, 0.5)
     yield call(columns(ranks(4) * 1e-10, 1e9 + ranks(4)), 0, 1.5e-10)
     # Only the 44th of 60 values will do, so no shortlist of thresholds is enough.
-    yield call(columns(ranks(60), ranks(60) ** 2), 0, 43.5)
+    yield call(columns(ranks(60) ** 2, ranks(60)), 1, 43.5)
 
 
 @check("surrogate_split", weight=2, verify=right_surrogate)
@@ -56,8 +55,7 @@ def test_surrogate_or_none(rng):
     yield call(columns([0, 0, 1, 1], [0, 1, 0, 1]), 0, 0.5)
     # Sending every row one way would agree more, but is no candidate.
     yield call(columns([1, 1, 5, 1, 1, NAN], [1, 2, 3, 4, 5, 6]), 0, 2.0)
-    yield call(columns([1, 2, 3, 4], [5, 6, 6, 6]), 0, 9.0)
+    yield call(columns([5, 6, 6, 6], [1, 2, 3, 4]), 1, 9.0)
     yield call(columns([1, 2]), 0, 1.5)
-    yield call(columns([1, 2], [7, 7]), 0, 1.5)
     yield call(columns([1, 2, NAN], [7, 7, 8]), 0, 1.5)
     yield call(columns([1, 2, NAN, NAN], [NAN, NAN, 3, 4]), 0, 1.5)
