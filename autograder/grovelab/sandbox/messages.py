@@ -51,6 +51,8 @@ class Program(Struct, array_like=True):
     """Names whose definition does not parse."""
     stand_ins: Step | None = None
     """Reference functions that replace the student's."""
+    modules: "dict[str, Program]" = field(default_factory=dict)
+    """The student's own scripts that it imports."""
 
 
 class Request(Struct, array_like=True):

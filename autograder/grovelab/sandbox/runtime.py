@@ -48,20 +48,56 @@ _BUILTINS = vars(builtins) | {
     "print": _print,
     "display": _print,
     "get_ipython": _NoMagic,
-    "__import__": _import,
 }
 # What the notebook's first cell imports, for answers that were pasted without it.
 GIVEN = {"np": np} | {name: getattr(grovekit, name) for name in grovekit.__all__}
 
 
+class _OwnModules:
+    """Imports the scripts that a student handed in. They never hide a library."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._loaded: dict[str, types.ModuleType] = {}
+        self.failures: dict[str, Raised] = {}
+
+    def __call__(
+        self, name: str, globals: Any = None, locals: Any = None, names: Any = (), level: int = 0
+    ) -> Any:
+        parts = name.split(".")
+        if parts[0] in ALLOWED_IMPORTS or not self._program.modules.keys() >= set(parts):
+            return _import(name, globals, locals, names, level)
+        return self._module(parts[-1] if names else parts[0])
+
+    def _module(self, name: str) -> types.ModuleType:
+        if name not in self._program.modules:
+            raise AttributeError(f"the module has no attribute {name!r}")
+        if name not in self._loaded:
+            module = self._loaded[name] = types.ModuleType(f"submission.{name}")
+            vars(module)["__getattr__"] = self._module  # a folder's scripts
+            self._program.modules[name].stand_ins = self._program.stand_ins
+            Loaded(self._program.modules[name], module, self)
+        return self._loaded[name]
+
+
 class Loaded:
     """A program's functions, and why any of its names came to be missing."""
 
-    def __init__(self, program: Program) -> None:
-        module = sys.modules["submission"] = types.ModuleType("submission")
+    def __init__(
+        self,
+        program: Program,
+        module: types.ModuleType | None = None,
+        importer: _OwnModules | None = None,
+    ) -> None:
+        module, importer = (
+            module or types.ModuleType("submission"),
+            importer or _OwnModules(program),
+        )
+        sys.modules[module.__name__] = module
         self.names = vars(module)
-        self.names.update(GIVEN, __builtins__=_BUILTINS)
-        self.failures = dict(program.broken)
+        self.names.update(GIVEN, __builtins__=_BUILTINS | {"__import__": importer})
+        self.failures = importer.failures
+        self.failures.update(program.broken)
         self._tasks = program.tasks
         self._stand_ins: dict[str, Any] = {}
         if program.stand_ins:
@@ -75,7 +111,8 @@ class Loaded:
             pending = waiting
 
     def _run(self, step: Step) -> bool:
-        functions = {n: self.names[n] for n in step.binds if n in self._tasks and n in self.names}
+        known = {n: self.names.get(n, _BUILTINS.get(n)) for n in step.binds if n in self._tasks}
+        functions = {name: value for name, value in known.items() if callable(value)}
         try:
             exec(marshal.loads(step.code), self.names)
         except BaseException as error:
