@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grovekit.compare import ABSOLUTE, Mismatch, require_equal
-from grovekit.literal import brief, call_text, literal
+from grovekit.literal import brief, call_text
 
 _LIBRARIES = tuple(str(Path(file).parent) + os.sep for file in (__file__, np.__file__))
 
@@ -94,7 +94,7 @@ def _try_example(task: str, case: Example, namespace: Mapping[str, Any]) -> str 
 
     args = [fresh(value) for value in case.args]
     kwargs = {key: fresh(value) for key, value in case.kwargs.items()}
-    before = literal([value for value in (*args, *kwargs.values()) if not callable(value)])
+    before = _state(args, kwargs)
     heading = f"{task}: not right yet.\n  call:     {call_text(task, case.args, case.kwargs)}"
     try:
         actual = namespace[task](*args, **kwargs)
@@ -111,9 +111,17 @@ def _try_example(task: str, case: Example, namespace: Mapping[str, Any]) -> str 
         is_news = str(mismatch) != f"the result is {got}, but should be {expected}"
         why = f"\n  why:      {mismatch}" if is_news else ""
         return f"{heading}\n  expected: {expected}\n  got:      {got}{why}"
-    if before != literal([value for value in (*args, *kwargs.values()) if not callable(value)]):
+    if before != _state(args, kwargs):
         return f"{heading}\n  why:      it changed one of its arguments; work on a copy"
     return None
+
+
+def _state(args: list[Any], kwargs: dict[str, Any]) -> str | None:
+    """The arguments as text, in which any change shows. None if one now contains itself."""
+    try:
+        return call_text("", args, kwargs)
+    except RecursionError:
+        return None
 
 
 def in_notebook() -> bool:

@@ -141,7 +141,7 @@ def growing_margins(mine: Mine) -> Exhibits:
     def draw() -> None:
         left, right = panels(2, width=4.6, height=3.8)
         _draw_margins(mine, model, data, [5, 30, 400], left)
-        _draw_vote(mine, model, "The vote after 400 rounds, and the true arc", right)
+        _draw_vote(mine, model, "After 400 rounds, with the true arc", right)
         right.scatter(*data.X.T, c=_colours(data.y), s=14)
         angles = np.linspace(0, np.pi / 2, 60)
         right.plot(*np.sqrt(SQUARED_RADIUS) * np.array([np.cos(angles), np.sin(angles)]), "k:")
@@ -167,7 +167,7 @@ def label_noise(mine: Mine, full: bool = False) -> Exhibits:
             curve.append([_error(margins), test_error, margins.min(), share])
         return curve
 
-    seeds = progress(range(6), "samples", seconds=None if full else 25)
+    seeds = progress(range(6), "Samples", seconds=None if full else 25)
     runs = [[measure(seed, flipped) for flipped in flips] for seed in seeds]
     curves = dict(zip(flips, np.mean(runs, axis=0), strict=True))
     measures = ["training error", "test error", "smallest margin", "weight on flipped rows"]
@@ -184,7 +184,7 @@ def label_noise(mine: Mine, full: bool = False) -> Exhibits:
             for flipped, curve in curves.items():
                 ax.plot(rounds, curve[:, column], label=f"{flipped}% flipped")
             _round_axis(ax, measures[column].capitalize())
-        axes[1].legend(frameon=False)
+        axes[2].legend(frameon=False, loc="lower right", bbox_to_anchor=(1, 0.08))
 
     yield draw
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from grovekit.selfcheck import in_notebook
@@ -11,22 +12,37 @@ T = TypeVar("T")
 
 CUT_SHORT = "Time ran out, so part of this was left undone. Pass full=True to wait for it all."
 
-_lines: list[Any] = []
+
+@dataclass
+class _Line:
+    """The running experiment's bars, outermost first, and the notebook output that shows them."""
+
+    output: Any = None
+    bars: dict[str, str] = field(default_factory=dict)
+    shown: float = 0.0
+
+    def refresh(self) -> None:
+        if self.output and time.monotonic() - self.shown > 0.25:
+            self.output.update({"text/plain": "   ".join(self.bars.values())}, raw=True)
+            self.shown = time.monotonic()
+
+
+_line = _Line()
 
 
 @contextmanager
 def status_line() -> Iterator[None]:
     """A line in the notebook for `progress` to write on. It is emptied, so none of it is saved."""
-    if not in_notebook():
-        yield
-        return
-    from IPython.display import display
+    if in_notebook():
+        from IPython.display import display
 
-    _lines.append(display({"text/plain": "Running ..."}, raw=True, display_id=True))
+        _line.output = display({"text/plain": "Running ..."}, raw=True, display_id=True)
     try:
         yield
     finally:
-        _lines.pop().update({"text/html": "", "text/plain": ""}, raw=True)
+        if _line.output:
+            _line.output.update({"text/html": "", "text/plain": ""}, raw=True)
+        _line.output, _line.bars = None, {}
 
 
 def progress(items: Sequence[T], label: str, seconds: float | None = None) -> Iterator[T]:
@@ -34,17 +50,14 @@ def progress(items: Sequence[T], label: str, seconds: float | None = None) -> It
 
     With `seconds`, stop early when that much processor time has been spent.
     """
-    started, shown = time.process_time(), 0.0
-    for done, item in enumerate(items):
-        if done and seconds is not None and time.process_time() - started > seconds:
-            break
-        if time.monotonic() - shown > 0.25:
-            _say(f"{label} [{'#' * (20 * done // len(items)):<20}] {done}/{len(items)}")
-            shown = time.monotonic()
-        yield item
-    _say("Running ...")
-
-
-def _say(text: str) -> None:
-    if _lines:
-        _lines[-1].update({"text/plain": text}, raw=True)
+    started = time.process_time()
+    try:
+        for done, item in enumerate(items):
+            if done and seconds is not None and time.process_time() - started > seconds:
+                return
+            bar = "#" * (20 * done // len(items))
+            _line.bars[label] = f"{label} [{bar:<20}] {done}/{len(items)}"
+            _line.refresh()
+            yield item
+    finally:
+        _line.bars.pop(label, None)

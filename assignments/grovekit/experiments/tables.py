@@ -52,29 +52,31 @@ class Table:
         head = "".join(f"<th>{escape(column)}</th>" for column in self.columns)
         body = "".join(f"<tr>{''.join(cell(*c) for c in row)}</tr>" for row in self._cells())
         return (
-            f"<p><b>{escape(self.title)}</b></p>"
-            f'<table style="margin-left:0"><thead><tr>{head}</tr></thead><tbody>{body}</tbody>'
-            f"</table><p>{escape(self._footnote())}</p>"
+            f'<p style="margin:0.8em 0 0.3em"><b>{escape(self.title)}</b></p>'
+            f'<table style="margin:0 0 0.3em"><thead><tr>{head}</tr></thead><tbody>{body}</tbody>'
+            f'</table><p style="margin:0 0 0.8em">{escape(self._footnote())}</p>'
         )
 
     def outcomes(self) -> Counter[Outcome]:
         """How the figures stand to the lecture's."""
         return Counter(cell.outcome for row in self._cells() for cell in row if cell.outcome)
 
-    def _cells(self) -> list[list[Cell]]:
+    def _cells(self) -> list[tuple[Cell, ...]]:
+        columns = list(zip(*self.rows, strict=True))
         if self.lecture is None:
-            return [[Cell(_text(value)) for value in row] for row in self.rows]
-        table = lectures.table(self.lecture)
-        ties = {(tie["row"], tie["column"]): tie["value"] for tie in table.get("tie_cells", ())}
-        cells = []
-        for i, (row, printed_row) in enumerate(zip(self.rows, table["rows"], strict=True)):
-            figures = zip(row, printed_row, table["columns"], strict=True)
-            line = [_beside(mine, printed, ties.get((i, name))) for mine, printed, name in figures]
-            # A row's first cell is its label: worded freely, and compared only if a number.
-            if len(line) > 1 and (isinstance(row[0], str) or line[0].outcome == "agrees"):
-                line[0] = Cell(line[0].mine)
-            cells.append(line)
-        return cells
+            cells = [[Cell(text) for text in _texts(column)] for column in columns]
+        else:
+            table = lectures.table(self.lecture)
+            printed = zip(*table["rows"], strict=True)
+            cells = []
+            for name, mine, theirs in zip(table["columns"], columns, printed, strict=True):
+                ties = [tie for tie in table.get("tie_cells", ()) if tie["column"] == name]
+                cells.append(_beside(mine, theirs, {tie["row"]: tie["value"] for tie in ties}))
+            # The first column labels the rows: worded freely, and compared only if a number.
+            for i, label in enumerate(columns[0] if len(columns) > 1 else ()):
+                if isinstance(label, str) or cells[0][i].outcome == "agrees":
+                    cells[0][i] = Cell(cells[0][i].mine)
+        return list(zip(*cells, strict=True))
 
     def _footnote(self) -> str:
         if self.lecture is None:
@@ -88,30 +90,42 @@ class Table:
             return "None of yours was run."
         yours = "Those of yours that were run" if count["not run"] else "Yours"
         if count["differs"]:
-            advice = "" if self.note else " Read your functions' docstrings again."
+            advice = "" if self.note else " Ties seldom move this table, so look for a mistake."
             return f"{yours} differ in {count['differs']} of them.{advice}"
         if count["tie"]:
             return f"{yours} agree, except where the lecture broke a tie another way."
         return f"{yours} agree."
 
 
-def _beside(mine: Any, printed: Any, under_tie_rule: float | None) -> Cell:
-    outcome: Outcome
+def _beside(mine: Sequence[Any], printed: Sequence[Any], ties: dict[int, float]) -> list[Cell]:
+    """One column's cells. `ties` holds, by row, what the tie rule gives where it differs."""
+    texts = _texts([*mine, *printed])
+    return [
+        Cell(texts[i], texts[len(mine) + i], _outcome(figure, theirs, ties.get(i)))
+        for i, (figure, theirs) in enumerate(zip(mine, printed, strict=True))
+    ]
+
+
+def _outcome(mine: Any, printed: Any, under_tie_rule: float | None) -> Outcome:
     if mine is None:
-        return Cell("not run", _text(printed), "not run")
-    if under_tie_rule is not None and _text(mine) == _text(under_tie_rule):
-        outcome = "tie"
-    elif isinstance(printed, str):
-        outcome = "agrees" if mine == printed else "differs"
-    else:
-        near = abs(float(mine) - printed) <= lectures.PRINTED_PRECISION
-        outcome = "agrees" if near else "differs"
-    return Cell(_text(mine), _text(printed), outcome)
+        return "not run"
+    if isinstance(printed, str) or isinstance(mine, str):
+        return "agrees" if mine == printed else "differs"
+    if round(float(mine), 6) == under_tie_rule:
+        return "tie"
+    return "agrees" if abs(float(mine) - printed) <= lectures.PRINTED_PRECISION else "differs"
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, bool | np.bool_):
-        return "yes" if value else "no"
-    if isinstance(value, float | np.floating):
-        return f"{round(float(value), 6) + 0.0:.6f}".rstrip("0").rstrip(".")
-    return str(value)
+def _texts(column: Sequence[Any]) -> list[str]:
+    """The figures to as many decimals, up to six, as any of them needs, so that they line up."""
+    floats = [value for value in column if isinstance(value, float | np.floating)]
+    decimals = max((len(f"{v:.6f}".rstrip("0").partition(".")[2]) for v in floats), default=0)
+
+    def text(value: Any) -> str:
+        if isinstance(value, bool | np.bool_):
+            return "yes" if value else "no"
+        if isinstance(value, float | np.floating):
+            return f"{value:z.{decimals}f}"
+        return "not run" if value is None else str(value)
+
+    return [text(value) for value in column]

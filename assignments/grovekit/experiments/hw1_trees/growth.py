@@ -38,7 +38,7 @@ def depth(mine: Mine) -> Exhibits:
     note = "Ties can move the rows from depth 8 on."
     yield Table(
         "Accuracy by depth",
-        ["depth", "leaves", "training accuracy", "test accuracy", "test minus Bayes"],
+        ["depth", "leaves", "training accuracy", "test accuracy", "minus Bayes"],
         [[d, groups(trees[d], data.X), train[d], test[d], test[d] - bayes] for d in listed],
         "depth_accuracy",
         note,

@@ -15,9 +15,9 @@ def importance(mine: Mine) -> Exhibits:
     tree = mine.grow_tree(X, y, mine.gini, 6, 10)
     shares = np.asarray(mine.feature_importances(tree, X, y, mine.gini), dtype=float)
     yield Table(
-        "Importance (max_depth 6, min_leaf 10; feature 1 is x0)",
+        "Importance (max_depth 6, min_leaf 10)",
         ["feature", "true coefficient", "importance"],
-        [[j + 1, coefficient, shares[j]] for j, coefficient in enumerate((2, 0.5, 0, 0, 0))],
+        [[f"x{j}", coefficient, shares[j]] for j, coefficient in enumerate((2, 0.5, 0, 0, 0))],
         "importance",
         "Ties can move a little credit from one feature to another.",
     )

@@ -77,7 +77,7 @@ def bagging(mine: Mine, full: bool = False) -> Exhibits:
         rows.append([size, test, test - bayes])
     yield Table(
         "Bagging (max_depth 8, min_leaf 5)",
-        ["trees", "test accuracy", "test minus Bayes"],
+        ["trees", "test accuracy", "minus Bayes"],
         rows,
         "bagging",
         "Ties can move any row a little.",

@@ -15,7 +15,7 @@ from grovekit.experiments.hw3_boosting.fitting import (
 from grovekit.experiments.measures import accuracy
 from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
-from grovekit.plots import BLUE, GREEN, GREY, ORANGE, panels
+from grovekit.plots import BLUE, GREEN, GREY, ORANGE, legend_below, panels
 from grovekit.records import Array
 
 
@@ -23,7 +23,7 @@ from grovekit.records import Array
 def classification(mine: Mine) -> Exhibits:
     """300 trees of depth 3 on `bowl`."""
     data, bayes = bowl(), bayes_accuracy()
-    yield Table("The true rule", ["test accuracy"], [[bayes]], "bowl_bayes")
+    yield Table("The true rule on the test rows", ["Bayes accuracy"], [[bayes]], "bowl_bayes")
     model = fit_classifier(mine, data, 300, 3)
     scores = stages(mine, model, data.X_test)
     train = log_losses(mine, data.y, stages(mine, model, data.X))
@@ -68,7 +68,7 @@ def stopping(mine: Mine) -> Exhibits:
 
     def draw() -> None:
         train = log_losses(mine, data.y, stages(mine, model, data.X))
-        _draw_stop(panels(width=7), train, valid, *stops[50])
+        _draw_stop(panels(width=7, height=3.8), train, valid, *stops[50])
 
     yield draw
 
@@ -101,7 +101,7 @@ def real_data(
     yield Table(f"On the {len(y_test)} test rows", columns, rows)
 
     def draw() -> None:
-        curves, spread = panels(2, width=4.8)
+        curves, spread = panels(2, width=4.8, height=3.8)
         train = log_losses(mine, data.y, stages(mine, model, data.X))
         _draw_stop(curves, train, valid, best, last)
         by_class = [scores[1][y_test == label] for label in (0, 1)]
@@ -124,4 +124,4 @@ def _draw_stop(ax: Any, train: Array, valid: Array, best: int, last: int) -> Non
     ax.axvline(best, color=GREEN, label=f"keep {best} trees")
     ax.axvspan(best, last, color=GREEN, alpha=0.12, label=f"wait until {last}, then stop")
     ax.set(xlabel="trees", ylabel="log-loss")
-    ax.legend(framealpha=1, fontsize=9)
+    legend_below(ax)

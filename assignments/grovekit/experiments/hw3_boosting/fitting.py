@@ -1,6 +1,7 @@
 """What the experiments share: calls of the student's booster, and a time limit."""
 
 from collections.abc import Callable, Sequence
+from functools import wraps
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,15 +20,29 @@ REGRESSOR = ("squared_derivatives", *TREE, "fit_boosting", "staged_scores")
 CLASSIFIER = ("logistic_derivatives", "log_odds", *TREE, "fit_boosting", "staged_scores")
 
 
+def counted(derivatives: Callable[..., Any], n_trees: int) -> Callable[..., Any]:
+    """`derivatives`, which a booster calls once a round, with a bar that follows those calls."""
+    rounds = progress(range(n_trees), "Trees")
+
+    @wraps(derivatives)
+    def one_round(*args: Any, **kwargs: Any) -> Any:
+        next(rounds, None)
+        return derivatives(*args, **kwargs)
+
+    return one_round
+
+
 def fit_regressor(mine: Mine, X: Array, y: Array, n_trees: int, rate: float, depth: int) -> Any:
-    return mine.fit_boosting(X, y, mine.squared_derivatives, y.mean(), n_trees, rate, depth)
+    derivatives = counted(mine.squared_derivatives, n_trees)
+    return mine.fit_boosting(X, y, derivatives, y.mean(), n_trees, rate, depth)
 
 
 def fit_classifier(mine: Mine, data: Data, n_trees: int, depth: int, **options: Any) -> Any:
     """Logistic boosting at learning rate 0.1."""
     base_score = float(mine.log_odds(data.y))
+    derivatives = counted(mine.logistic_derivatives, n_trees)
     return mine.fit_boosting(
-        data.X, data.y, mine.logistic_derivatives, base_score, n_trees, 0.1, depth, **options
+        data.X, data.y, derivatives, base_score, n_trees, 0.1, depth, **options
     )
 
 

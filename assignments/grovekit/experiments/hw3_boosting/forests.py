@@ -65,7 +65,7 @@ def bias_and_variance(mine: Mine, full: bool = False) -> Exhibits:
             ax.plot(X_test, errors[:15].T, color=BLUE, alpha=0.25, linewidth=0.6)
             ax.plot(X_test, errors.mean(axis=0), color=ORANGE)
             ax.axhline(0, color=GREY, linewidth=1)
-            ax.set(title=name, xlabel="x", ylabel="prediction - truth", ylim=(-0.8, 0.8))
+            ax.set(title=name, xlabel="x", ylabel="prediction − truth", ylim=(-0.8, 0.8))
 
     yield draw
 
@@ -90,7 +90,7 @@ def forest_or_boosting(mine: Mine, full: bool = False) -> Exhibits:
     for depth, m in ((3, 100), (3, 300), (1, 300)):
         score = boosted[depth][m] if depth in boosted else None
         rows.append([f"boosting, depth {depth}", *against_bayes(score, data.y_test), m])
-    columns = ["model", "test accuracy", "minus the true rule's", "trees"]
+    columns = ["model", "test accuracy", "minus Bayes", "trees"]
     note = "Ties move the forest's row: right code scores from about 0.879 to 0.880."
     if len(trees) == 200:
         yield Table("A forest against boosting", columns, rows, "forest_vs_boosting", note)

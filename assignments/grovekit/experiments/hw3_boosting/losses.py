@@ -4,7 +4,7 @@ import numpy as np
 
 from grovekit.experiments.runner import Exhibits, Mine, experiment
 from grovekit.experiments.tables import Table
-from grovekit.plots import BLUE, GREY, ORANGE, panels
+from grovekit.plots import BLUE, GREY, ORANGE, legend_below, panels
 from grovekit.records import Array
 
 LOSSES = ("squared", "absolute", "huber")
@@ -20,7 +20,7 @@ def pulls(mine: Mine) -> Exhibits:
 
     rows = [[loss, *pull(loss, np.array([1.0, 5.0]))] for loss in LOSSES]
     columns = ["loss", "at residual 1", "at residual 5"]
-    yield Table("The pull of a row, -g", columns, rows, "loss_gradients")
+    yield Table("The pull of a row, −g", columns, rows, "loss_gradients")
 
     def draw() -> None:
         left, right = panels(2)
@@ -30,8 +30,8 @@ def pulls(mine: Mine) -> Exhibits:
             area = np.cumsum(force) * (residuals[1] - residuals[0])
             left.plot(residuals, area - area.min(), style, label=loss)
             right.plot(residuals, force, style)
-        left.set(title="The loss, rebuilt from your g", xlabel="residual y - F")
-        right.set(title="The pull, -g", xlabel="residual y - F")
+        left.set(title="The loss, rebuilt from your g", xlabel="residual y − F")
+        right.set(title="The pull, −g", xlabel="residual y − F")
         left.legend(frameon=False)
 
     yield draw
@@ -44,7 +44,7 @@ def newton_step(mine: Mine) -> Exhibits:
 
     def draw() -> None:
         steps = np.linspace(-1.5, 8.5, 200)
-        for ax, start in zip(panels(2), (0.0, -2.0), strict=True):
+        for ax, start in zip(panels(2, height=3.8), (0.0, -2.0), strict=True):
             score = np.full(len(y), start)
             g, h = map(np.asarray, mine.logistic_derivatives(y, score))
             now = len(y) * float(mine.log_loss(y, score))
@@ -57,6 +57,6 @@ def newton_step(mine: Mine) -> Exhibits:
                 ax.axvline(value, color=colour, linewidth=1, label=f"λ = {lam:g}: w = {value:.2f}")
             ax.set(title=f"All four scores at {start:g}", ylim=(-2.5, 13))
             ax.set(xlabel="leaf value w", ylabel="total loss")
-            ax.legend(loc="upper right", fontsize=8, framealpha=1)
+            legend_below(ax)
 
     yield draw

@@ -7,6 +7,7 @@ import numpy as np
 from grovekit.datasets import ramp, wave, wave_outliers
 from grovekit.experiments.hw3_boosting.fitting import (
     REGRESSOR,
+    counted,
     fit_regressor,
     in_time,
     stages,
@@ -53,7 +54,7 @@ def growing_fit(mine: Mine) -> Exhibits:
     for before, m in zip([0, *steps], steps, strict=False):
         g, _ = mine.squared_derivatives(y, train[m])
         rows.append([m, error[m], error[before] - error[m], np.linalg.norm(g) / len(y)])
-    columns = ["step", "training MSE", "fall from the row above", "length of g / n"]
+    columns = ["step", "training MSE", "fall from the row above", "‖g‖ / n"]
     yield Table("The same fit, read as a descent", columns, rows, "descent")
 
 
@@ -101,6 +102,8 @@ def learning_rates(mine: Mine, full: bool = False) -> Exhibits:
             (line,) = ax.loglog(range(1, len(curve)), curve[1:], label=f"η = {rate:g}")
             ax.plot(best[rate], curve[best[rate]], "o", color=line.get_color())
         ax.set(title="Dots mark the best counts", xlabel="trees", ylabel="test MSE")
+        ax.xaxis.set_major_formatter("{x:g}")
+        ax.yaxis.set_major_formatter("{x:g}")
         ax.legend(frameon=False)
 
     yield draw
@@ -116,7 +119,9 @@ def outliers(mine: Mine, full: bool = False) -> Exhibits:
 
     def predict(setting: tuple[str, str]) -> Array:
         y, derivatives = targets[setting[0]], getattr(mine, f"{setting[1]}_derivatives")
-        model = mine.fit_boosting(X, y, derivatives, float(np.median(y)), 150, 0.2, 2, 0.0)
+        model = mine.fit_boosting(
+            X, y, counted(derivatives, 150), float(np.median(y)), 150, 0.2, 2, 0.0
+        )
         prediction: Array = stages(mine, model, X_test)[-1]
         return prediction
 

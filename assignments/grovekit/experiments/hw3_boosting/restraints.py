@@ -44,7 +44,7 @@ def leaf_penalty(mine: Mine, full: bool = False) -> Exhibits:
     results = in_time(measure, penalties, full)
     rows = [[lam, *results.get(lam, [None] * 3)] for lam in sorted(penalties)]
     columns = ["λ", "largest |leaf value|", "test log-loss", "test accuracy"]
-    note = "Ties can move the last digit of the log-loss at λ = 100."
+    note = "Ties can move these figures slightly."
     yield Table("The leaf penalty", columns, rows, "leaf_penalty", note)
     if len(results) < len(penalties):
         yield CUT_SHORT
@@ -63,9 +63,10 @@ def depth(mine: Mine, n_trees: int = 200, full: bool = False) -> Exhibits:
     final = {max_depth: staged[-1] for max_depth, staged in scores.items()}
     yield Table(
         f"The depth, with {n_trees} trees",
-        ["depth", "test accuracy", "minus the true rule's"],
+        ["depth", "test accuracy", "minus Bayes"],
         [[max_depth, *against_bayes(final.get(max_depth), data.y_test)] for max_depth in depths],
         "boosting_depth" if n_trees == 200 else None,
+        "Ties can move the deeper rows slightly.",
     )
     yield lambda: _draw_losses(mine, {f"depth {d}": s for d, s in scores.items()}, data.y_test)
     if len(scores) < len(depths):
@@ -87,7 +88,7 @@ def sampling(mine: Mine, full: bool = False) -> Exhibits:
     final = {name: staged[-1] for name, staged in scores.items()}
     yield Table(
         "Sampling rows and features",
-        ["sampling", "test accuracy", "minus the true rule's"],
+        ["sampling", "test accuracy", "minus Bayes"],
         [[name, *against_bayes(final.get(name), data.y_test)] for name in SAMPLINGS],
         "subsampling",
         "Ties can move the sampled rows slightly.",

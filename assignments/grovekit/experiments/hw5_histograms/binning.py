@@ -93,8 +93,8 @@ def bins_and_error(mine: Mine) -> Exhibits:
 
     def draw() -> None:
         for ax, max_bins in zip(panels(3, width=3.4, height=3), (4, 32, 512), strict=True):
-            ax.scatter(wave.X, wave.y, s=4, color=GREY, alpha=0.4, linewidths=0)
-            ax.plot(wave.X_test, wave.y_test, "--", color=ORANGE, label="truth")
+            ax.scatter(wave.X, wave.y, s=3, color="#BBBBBB")
+            ax.plot(wave.X_test, wave.y_test, "--", color=GREY, label="truth")
             ax.plot(wave.X_test, fits[max_bins], color=BLUE, label="your tree")
             ax.set(title=f"max_bins = {max_bins}", xlabel="x", ylabel="y")
             ax.legend(frameon=False, loc="upper left")
