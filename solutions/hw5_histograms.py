@@ -63,7 +63,7 @@ def bin_edges(x: Array, max_bins: int) -> Array:
 
 
 def bin_values(x: Array, edges: Array) -> Array:
-    """The bin number of each value of `x`: integers, shape (n,).
+    """The bin number of each value of `x`: integers (not floats), shape (n,).
 
     `edges` is strictly ascending and may be empty. A value gets bin b when
     edges[b - 1] < value <= edges[b]: bin 0 has no lower limit, and bin len(edges) no upper one.
