@@ -8,6 +8,13 @@ from typing import Any
 from grovelab import limits
 from grovelab.errors import Unreadable
 
+BLANK_ANSWER = "YOUR ANSWER HERE"
+_CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
+# Colab's export turns a whole `%%time` cell into comments.
+_COLAB_MAGIC = re.compile(
+    r"^# Commented out IPython magic.*\n# %%(?:time|capture).*\n((?:#.*\n?)*)", re.MULTILINE
+)
+
 
 @dataclass(eq=False)
 class Cell:
@@ -42,21 +49,30 @@ def read_document(name: str, data: bytes) -> Document:
     else:
         # A comment in some other encoding then costs nothing.
         text = as_text(data.decode("utf-8-sig", errors="replace"))
+        text = _COLAB_MAGIC.sub(lambda cell: "\n\n" + re.sub("(?m)^# ?", "", cell[1]), text)
         document = Document(name, False, [Cell("code", text, name)])
-    if sum(len(c.source) for c in document.cells if c.kind == "code") > limits.CODE_CHARACTERS:
-        raise Unreadable(f"{name} has more code than the limit of 1,000,000 characters.")
+    code = [cell.source for cell in document.cells if cell.kind == "code"]
+    if sum(map(len, code)) > limits.CODE_CHARACTERS:
+        limit = f"{limits.CODE_CHARACTERS:,} characters"
+        raise Unreadable(f"{name} has more code than the limit of {limit}.")
+    if any("<<<<<<<" in text and "def " in text and _CONFLICT.search(text) for text in code):
+        raise _conflict(name)
     return document
+
+
+def _conflict(name: str) -> Unreadable:
+    return Unreadable(f"{name} holds two versions: it has an unresolved merge conflict (<<<<<<<).")
 
 
 def as_text(saved: Any) -> str:
     """A notebook's string or list of strings, with plain line ends. Anything else is empty."""
     if isinstance(saved, list):
-        saved = "".join(part for part in saved if isinstance(part, str))
+        saved = "".join([part for part in saved if isinstance(part, str)])
     if not isinstance(saved, str):
         return ""
     if not saved.isascii():
         saved = saved.encode(errors="replace").decode().lstrip("\ufeff")
-    return re.sub("\r\n?", "\n", saved) if "\r" in saved else saved
+    return saved.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def as_dict(saved: Any) -> dict[str, Any]:
@@ -67,6 +83,10 @@ def _notebook_cells(name: str, data: bytes) -> list[Cell]:
     try:
         notebook = as_dict(json.loads(data, strict=False))
     except (ValueError, RecursionError) as error:
+        if b"\n<<<<<<< " in data:
+            raise _conflict(name) from None
+        if isinstance(error, UnicodeDecodeError) and error.end < len(data):
+            raise Unreadable(f"{name} is not a notebook saved as UTF-8.") from None
         raise Unreadable(
             f"{name} is damaged or cut short: it is not whole JSON ({error})."
         ) from None

@@ -3,7 +3,6 @@
 import io
 import os
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -90,6 +89,8 @@ def _unzip(name: str, data: bytes, room: int) -> Files:
                         raise Unreadable(_TOO_LARGE)
                     with archive.open(member) as file:
                         files[inner] = file.read(member.file_size)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError, IndexError):
+    except Unreadable:
+        raise
+    except Exception:  # each kind of damage and of compression has an error of its own
         return {f"{name} (a damaged or encrypted zip)": None}
     return files

@@ -6,17 +6,19 @@ import textwrap
 import warnings
 from typing import NamedTuple
 
-_PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
-# Magics that run the code after them as usual.
-_WRAPPING_CELL_MAGIC = re.compile(r"\A(\s*)%%(time|timeit|capture|prun|px|python3?)\b.*")
-_WRAPPING_LINE_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
+from grovelab.reading.allowance import Allowance
+
+PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
+_CELL_MAGIC = re.compile(r"\A(\s*)%%(\w+).*")
+_MAGICS_THAT_RUN_PYTHON = {"time", "timeit", "capture", "prun", "px", "python", "python3"}
+_TIME_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
+_RUN_MAGIC = re.compile(r"""^%run +(?:-\w+ +)*["']?(?:\S*/)?(\w+)(?:\.py)?["']? *$""", re.MULTILINE)
 _STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _MAYBE_IPYTHON = re.compile(r"^[ \t]*([%!?]|>>>|In \[)|=[ \t]*[%!]|\?[ \t]*$", re.MULTILINE)
-_DEFINES = re.compile(r"^[ \t]?(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=", re.MULTILINE)
-# Lines that start in the first column may be inside a docstring or brackets.
-_MOST_PIECES_IN_A_STATEMENT = 40
-# IPython reads the whole text again for each magic in it.
-_MOST_IPYTHON_WORK = 300_000
+_DEFINES = re.compile(r"^[ \t]{,3}(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=", re.MULTILINE)
+_STEPS_PER_PARSE = 50
+# IPython reads the whole text again for each magic in it, so a long one goes piece by piece.
+_MOST_IPYTHON_STEPS = 100_000
 
 
 class Broken(NamedTuple):
@@ -33,42 +35,61 @@ class Parsed(NamedTuple):
     source: str
 
 
-def parse_cell(text: str) -> list[Parsed | Broken]:
+def parse_cell(text: str, allowance: Allowance) -> list[Parsed | Broken]:
+    if is_other_language(text):
+        return []
+    text = _CELL_MAGIC.sub(r"\1", text)
+    if "%" in text:
+        text = _RUN_MAGIC.sub(r"from \1 import *", _TIME_MAGIC.sub(r"\1", text))
     try:
-        return _parse(text, 1)
-    except _PARSE_ERRORS:
-        pass
-    text = _WRAPPING_LINE_MAGIC.sub(r"\1", _WRAPPING_CELL_MAGIC.sub(r"\1", text))
-    if text.lstrip().startswith("%%") and not text.lstrip().startswith("%%writefile"):
-        return []  # not Python
-    return _parse_in_pieces(textwrap.dedent(text).split("\n"))
+        return _parse_with_magics(text, 1, allowance)
+    except PARSE_ERRORS:
+        return _parse_in_pieces(textwrap.dedent(text), allowance)
 
 
-def _parse_in_pieces(lines: list[str]) -> list[Parsed | Broken]:
+def is_other_language(text: str) -> bool:
+    """Whether a cell magic, such as `%%bash`, keeps the kernel from running it as Python."""
+    magic = _CELL_MAGIC.match(text)
+    return magic is not None and magic[2] not in _MAGICS_THAT_RUN_PYTHON
+
+
+def _parse_in_pieces(text: str, allowance: Allowance) -> list[Parsed | Broken]:
+    """Each piece starts in the first column. One that is left open takes in those after it."""
+    lines = text.split("\n")
     starts = [0, *(i for i, line in enumerate(lines) if i and _STARTS_STATEMENT.match(line))]
-    starts.append(len(lines))
+    pieces = ["\n".join(lines[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=True)]
     found: list[Parsed | Broken] = []
-    piece = 0
-    while piece < len(starts) - 1:
-        first, broken = starts[piece], None
-        for end in range(piece + 1, min(piece + _MOST_PIECES_IN_A_STATEMENT, len(starts))):
-            text = "\n".join(lines[first : starts[end]])
+    first = 0
+    while first < len(pieces):
+        last: int | None = first
+        offset, broken, following = starts[first], None, first + 1
+        while last is not None:
+            text = "\n".join(pieces[first : last + 1])
             try:
-                found += _parse_with_magics(text, first + 1)
-            except _PARSE_ERRORS as error:
-                broken = broken or as_broken(error, text, first + 1, offset=first)
-                unfinished = re.search(
-                    "unterminated triple|never closed|unexpected EOF", str(error)
-                )
-                if unfinished or text.lstrip().startswith("@"):
-                    continue
+                found += _parse_with_magics(text, offset + 1, allowance)
+            except PARSE_ERRORS as error:
+                is_whole = "unicode error" in str(error)  # a string, with a bad escape in it
+                if broken is None or is_whole or pieces[first].startswith("@"):
+                    broken, following = as_broken(error, text, offset + 1, offset), last + 1
+                last = _may_end_at(pieces, last, str(error), allowance)
             else:
-                broken, piece = None, end - 1
-            break
-        if broken:
-            found.append(broken)
-        piece += 1
+                broken, following, last = None, last + 1, None
+        found += [broken] if broken else []
+        first = following
     return found
+
+
+def _may_end_at(pieces: list[str], last: int, error: str, allowance: Allowance) -> int | None:
+    """The next piece that could complete a statement which fails to parse up to `last`."""
+    for index in range(last + 1, len(pieces)):
+        allowance.spend(1 + len(pieces[index]) // 50)
+        if "unterminated triple" not in error:
+            is_open = "never closed" in error or "unexpected EOF" in error
+            continues = is_open and not pieces[index].startswith(("def ", "class ", "@"))
+            return index if continues or pieces[last].startswith("@") else None
+        if '"' * 3 in pieces[index] or "'" * 3 in pieces[index]:
+            return index
+    return None
 
 
 def as_broken(error: BaseException, text: str, first_line: int, offset: int = 0) -> Broken:
@@ -79,20 +100,22 @@ def as_broken(error: BaseException, text: str, first_line: int, offset: int = 0)
     return Broken(names, first_line, "the code is nested too deeply, or is not text", text)
 
 
-def _parse_with_magics(text: str, first_line: int) -> list[Parsed | Broken]:
+def _parse_with_magics(text: str, first_line: int, allowance: Allowance) -> list[Parsed | Broken]:
+    allowance.spend(len(text) + _STEPS_PER_PARSE)
     try:
         return _parse(text, first_line)
     except SyntaxError as error:
-        magics = len(_MAYBE_IPYTHON.findall(text))
-        if not 0 < magics * len(text) <= _MOST_IPYTHON_WORK:
+        steps = len(_MAYBE_IPYTHON.findall(text)) * (len(text) + _STEPS_PER_PARSE)
+        if not 0 < steps <= _MOST_IPYTHON_STEPS:
             raise
+        allowance.spend(5 * steps)
         from IPython.core.inputtransformer2 import TransformerManager
 
         try:
             python = TransformerManager().transform_cell(text)
         except Exception:
             raise error from None
-        blank_lines = len(text) - len(text.lstrip("\n"))  # IPython drops them
+        blank_lines = text[: len(text) - len(text.lstrip())].count("\n")  # IPython drops them
         return _parse("\n" * blank_lines + python, first_line)
 
 

@@ -11,14 +11,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from grovelab.reading.allowance import Allowance
 from grovelab.reading.documents import Cell
-from grovelab.reading.parsing import Broken, Parsed, as_broken, parse_cell
+from grovelab.reading.parsing import PARSE_ERRORS, Broken, Parsed, as_broken, parse_cell
 from grovelab.sandbox.messages import SOURCE_PREFIX
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _FILLING_METHODS = {"append", "extend", "insert", "update", "add", "setdefault", "register"}
 _MAIN_GUARD = re.compile(r"""if\s+__name__\s*==\s*["']__main__["']\s*:""")
+_INDENTED_RETURN = re.compile(r"^[ \t]+return\b", re.MULTILINE)
 
 
 @dataclass(eq=False)
@@ -35,6 +37,8 @@ class Statement:
     global_writes: set[str] = field(default_factory=set)
     checked_task: str | None = None
     """If this is a public check, its task."""
+    tentative: bool = False
+    """The student's own run would skip it, so it may supply a name but not change one."""
     position: int = 0
 
     @property
@@ -46,6 +50,14 @@ class Statement:
     @property
     def is_import(self) -> bool:
         return isinstance(self.node, _IMPORTS)
+
+    @property
+    def module(self) -> str:
+        """If it is an import, the last part of the module's name."""
+        match self.node:
+            case ast.Import([ast.alias(name)]) | ast.ImportFrom(str(name)):
+                return name.rpartition(".")[2]
+        return ""
 
     @property
     def always_binds(self) -> bool:
@@ -78,11 +90,13 @@ class Statement:
                     maybe.update(map(_root, call.args[:1]))
         return surely, maybe
 
-    def calls(self, name: str) -> bool:
-        return self.node is not None and any(
-            isinstance(part, ast.Call) and isinstance(part.func, ast.Name) and part.func.id == name
-            for part in ast.walk(self.node)
-        )
+    @cached_property
+    def calls(self) -> set[str]:
+        return {
+            part.func.id
+            for part in (ast.walk(self.node) if self.node else ())
+            if isinstance(part, ast.Call) and isinstance(part.func, ast.Name)
+        }
 
     @cached_property
     def code(self) -> bytes | Broken:
@@ -96,7 +110,7 @@ class Statement:
             with warnings.catch_warnings(action="ignore"):
                 code = compile(module, SOURCE_PREFIX + self.cell.place, "exec", flags, True)
             return marshal.dumps(code)
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        except PARSE_ERRORS as error:
             return as_broken(error, self.source, self.node.lineno)
 
     def _without_unused_imports(self, node: ast.stmt) -> ast.stmt:
@@ -109,40 +123,84 @@ class Statement:
         return node
 
 
-def statements_of(cell: Cell, text: str, own_module: str, in_notebook: bool) -> list[Statement]:
+def statements_of(
+    cell: Cell, text: str, in_notebook: bool, allowance: Allowance
+) -> list[Statement]:
     """The statements of `text`, which is the code of `cell`."""
     found: list[Statement] = []
-    for item in parse_cell(text):
-        if isinstance(item, Broken):
+    for item in parse_cell(text, allowance):
+        if found and (lost := _lost_indent(found[-1], item)):
+            found[-1] = Statement(cell, lost.source, broken=lost, binds=found[-1].binds)
+        elif isinstance(item, Broken):
             found.append(Statement(cell, item.source, broken=item, binds=set(item.names)))
-        elif isinstance(item.node, ast.Return) and found and found[-1].is_definition:
-            # A last line that lost its indent: name it, rather than report a result of None.
-            lost = Broken([*found[-1].binds], item.node.lineno, "'return' outside function", "")
-            found[-1] = Statement(cell, found[-1].source, broken=lost, binds=found[-1].binds)
         else:
-            found += _expand(cell, item, own_module, in_notebook)
+            found += _expand(cell, item, in_notebook, allowance)
+    allowance.spend(50 * len(found))
+    if in_notebook and any(statement.broken for statement in found):
+        for statement in found:
+            statement.tentative = True
     return found
 
 
-def _expand(cell: Cell, item: Parsed, own_module: str, in_notebook: bool) -> Iterator[Statement]:
+def _lost_indent(before: Statement, item: Parsed | Broken) -> Broken | None:
+    """If a line at the margin has cut a function short: say so, and not that it returned None."""
+    if not isinstance(before.node, ast.FunctionDef) or isinstance(before.node.body[-1], ast.Return):
+        return None
+    names, source = [*before.binds], f"{before.source}\n{item.source}"
+    if isinstance(item, Parsed):
+        is_return = isinstance(item.node, ast.Return)
+        return (
+            Broken(names, item.node.lineno, "'return' outside function", source)
+            if is_return
+            else None
+        )
+    if "def " not in item.source and _INDENTED_RETURN.search(item.source):
+        return Broken(names, item.line, item.message, source)
+    return None
+
+
+def _expand(
+    cell: Cell, item: Parsed, in_notebook: bool, allowance: Allowance
+) -> Iterator[Statement]:
     node = item.node
-    if isinstance(node, ast.If) and _MAIN_GUARD.match(item.source):
-        for part in node.body:
-            if in_notebook or isinstance(part, _DEFINITIONS + _IMPORTS):
-                yield from _expand(cell, Parsed(part, ast.unparse(part)), own_module, in_notebook)
-    elif isinstance(node, ast.Import):  # one by one, so that a missing library fails alone
-        for alias in node.names:
-            single = ast.copy_location(ast.Import([alias]), node)
-            yield Statement(cell, item.source, single, binds={_bound(alias)})
-    elif isinstance(node, ast.ImportFrom):
-        # A notebook may import the answers from the script beside it; those are read directly.
-        for alias in node.names if node.module not in ("__future__", own_module) else ():
-            one = ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node)
-            yield Statement(cell, item.source, one, binds={_bound(alias)})
-    elif task := _checked_task(node):
-        yield Statement(cell, item.source, checked_task=task)
-    elif not isinstance(node, ast.Delete):
-        yield _analyse(cell, item)
+    match node:
+        case ast.If() if _MAIN_GUARD.match(item.source):
+            for part in node.body:
+                for statement in _expand(cell, _alone(part), in_notebook, allowance):
+                    statement.tentative = not in_notebook
+                    yield statement
+        case ast.Import():  # one by one, so that a missing library fails alone
+            for alias in node.names:
+                single = ast.copy_location(ast.Import([alias]), node)
+                yield Statement(cell, item.source, single, binds={_bound(alias)})
+        case ast.ImportFrom():
+            for alias in node.names if node.module != "__future__" else ():
+                one = ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node)
+                yield Statement(cell, item.source, one, binds={_bound(alias)})
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(attr="run_cell_magic"),
+                [ast.Constant(str(magic)), _, ast.Constant(str(code))],
+            )
+        ):  # how nbconvert exports a `%%time` cell
+            for statement in statements_of(cell, f"%%{magic}\n{code}", in_notebook, allowance):
+                for part in ast.walk(statement.node) if statement.node else ():
+                    ast.copy_location(part, node)
+                yield statement
+        case ast.Delete():
+            pass
+        case _ if task := _checked_task(node):
+            yield Statement(cell, item.source, checked_task=task)
+        case _:
+            # A library that the student has and we lack must not take other imports with it.
+            for part in node.body if isinstance(node, ast.Try) else ():
+                if isinstance(part, _IMPORTS):
+                    yield from _expand(cell, _alone(part), in_notebook, allowance)
+            yield _analyse(cell, item)
+
+
+def _alone(node: ast.stmt) -> Parsed:
+    return Parsed(node, ast.unparse(node))
 
 
 def _checked_task(node: ast.stmt) -> str | None:
@@ -156,7 +214,7 @@ def _analyse(cell: Cell, item: Parsed) -> Statement:
     try:
         with warnings.catch_warnings(action="ignore"):
             table = symtable.symtable(item.source, "", "exec")
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+    except PARSE_ERRORS as error:
         broken = as_broken(error, item.source, item.node.lineno, offset=item.node.lineno - 1)
         return Statement(cell, item.source, broken=broken, binds=set(broken.names))
     statement = Statement(cell, item.source, item.node)
@@ -176,6 +234,12 @@ def _analyse(cell: Cell, item: Parsed) -> Statement:
                     statement.global_writes.add(symbol.get_name())
     if isinstance(item.node, ast.AugAssign) or getattr(item.node, "value", True) is None:
         statement.binds.clear()  # `x += 1` fills x, and `x: int` does nothing
+    elif isinstance(item.node, ast.Assign) and ":=" not in item.source:
+        # From Python 3.12 the table also lists the variables of comprehensions.
+        targets = [part for target in item.node.targets for part in ast.walk(target)]
+        statement.binds &= {part.id for part in targets if isinstance(part, ast.Name)}
+    elif isinstance(item.node, ast.Expr) and ":=" not in item.source:
+        statement.binds.clear()
     elif not statement.always_binds:
         statement.uses_now -= _assigned_before_use(item.node)
     return statement

@@ -1,10 +1,12 @@
 """A student's Markdown, outputs and pictures, in forms that a browser only shows."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
+from urllib.parse import unquote
 
 from grovelab import limits
-from grovelab.reading.documents import as_dict, as_text
+from grovelab.reading.documents import Cell, as_dict, as_text
 from grovelab.text import printable
 
 _PICTURES = ("image/png", "image/jpeg", "image/gif")
@@ -12,8 +14,8 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _ACTIVE_MARKDOWN = re.compile(
     r"""
-    <(?=[A-Za-z/!?]|[^\s<>]*[:@][^\s<>]*>)                   # a tag or an automatic link
-    | \](?=:|\((?!https?://|attachment:|data:image/(?:png|jpeg|gif);base64,))   # any other link
+    <(?=[A-Za-z/!?]|[^\s<>:@]*+[:@][^\s<>]*+>)              # a tag or an automatic link
+    | \](?=:|\((?!https?://|data:image/(?:png|jpeg|gif);base64,))   # any other link
     | &(?=\#|bsol)                                           # an entity that could spell one
     | \\(?=href|require|style|class|cssId|unicode|mmlToken)  # MathJax's ways to make HTML
     | (?:`{3}|~{3})[ \t]*(?=mermaid)
@@ -21,6 +23,7 @@ _ACTIVE_MARKDOWN = re.compile(
     re.VERBOSE,
 )
 _WORD_JOINER = "\u2060"
+_ATTACHED = re.compile(rf"\]{_WORD_JOINER}\(attachment:([^()\n]*)\)")
 
 
 def markdown(text: str) -> str:
@@ -31,9 +34,25 @@ def markdown(text: str) -> str:
     return _ACTIVE_MARKDOWN.sub(rf"\g<0>{_WORD_JOINER}", printable(text))
 
 
-def attachments(saved: Any) -> dict[str, dict[str, str]]:
-    found = {as_text(name): _pictures(bundle) for name, bundle in as_dict(saved).items()}
-    return {name: bundle for name, bundle in found.items() if bundle}
+def prose(parts: Iterable[Cell]) -> dict[str, Any]:
+    """One Markdown cell's source and attachments.
+
+    Pictures are renamed, and each is shown once: a link to a missing one stops nbconvert.
+    """
+    texts: list[str] = []
+    attachments: dict[str, dict[str, str]] = {}
+    for part in parts:
+        unshown = {}
+        for name, bundle in as_dict(part.saved.get("attachments")).items():
+            if pictures := _pictures(bundle):
+                unshown[name] = f"picture-{len(attachments) + 1}"
+                attachments[unshown[name]] = pictures
+        pieces = _ATTACHED.split(markdown(part.source))
+        for i in range(1, len(pieces), 2):
+            name = unshown.pop(pieces[i], None) or unshown.pop(unquote(pieces[i]), None)
+            pieces[i] = f"](attachment:{name})" if name else "] (a picture that was not saved)"
+        texts += ["".join(pieces), *(f"![](attachment:{name})" for name in unshown.values())]
+    return {"source": "\n\n".join(texts), "attachments": attachments}
 
 
 def outputs(saved: Any) -> list[dict[str, Any]]:
