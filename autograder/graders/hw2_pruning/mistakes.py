@@ -36,6 +36,16 @@ MISTAKES = [
         "return 0.0",
         "return float('nan')",
     ),
+    squared_cost(
+        "you multiply n by a variance whose divisor is n - 1; just add up the squares",
+        "deviations @ deviations",
+        "len(y) * y.var(ddof=1)",
+    ),
+    squared_cost(
+        "you square the targets themselves, not their deviations from the mean",
+        "deviations @ deviations",
+        "y @ y",
+    ),
     error_cost(
         "you return the share of rows outside the majority, not their number",
         "min(ones, len(y) - ones)",
@@ -49,6 +59,11 @@ MISTAKES = [
         "you take the rarest class that is present, but a node with one class costs 0",
         "min(ones, len(y) - ones)",
         "min(np.unique(y, return_counts=True)[1], default=0)",
+    ),
+    error_cost(
+        "`int` cuts 0.999... down to 0; count the rows instead of scaling a share",
+        "min(ones, len(y) - ones)",
+        "len(y) and int(len(y) * min(y.mean(), 1 - y.mean()))",
     ),
     count_leaves(
         "you count inner nodes as well as leaves", "return count_leaves", "return 1 + count_leaves"
@@ -68,6 +83,11 @@ MISTAKES = [
         "tree.is_leaf",
         "not tree.feature",
     ),
+    count_leaves(
+        "you count the levels of the deepest branch, but both sides' leaves add up",
+        "count_leaves(tree.left) + count_leaves(tree.right)",
+        "1 + max(count_leaves(tree.left), count_leaves(tree.right))",
+    ),
     cost_complexity(
         "alpha is charged for each split, but it is the price of each leaf",
         "cost(y) + alpha",
@@ -84,6 +104,13 @@ MISTAKES = [
         "each leaf's cost is multiplied by its size, but a cost is a total already",
         "cost(y) + alpha",
         "len(y) * cost(y) + alpha",
+    ),
+    cost_complexity(
+        "every leaf is charged for all the rows; hand each child only its own",
+        "X[goes_left], y[goes_left]",
+        "X, y",
+        "X[~goes_left], y[~goes_left]",
+        "X, y",
     ),
     cost_complexity(ON_THRESHOLD, "<= tree.threshold", "< tree.threshold"),
     cost_complexity(FIXED_COST, "cost(y) + alpha", "squared_cost(y) + alpha"),
@@ -137,6 +164,21 @@ MISTAKES = [
         "as_leaf <= as_branch + 1e-10",
         "as_leaf < as_branch or np.isclose(as_leaf, as_branch)",
     ),
+    prune(
+        "nothing is pruned at alpha 0, but a split that saves nothing ties, and collapses",
+        "return best(tree, X, y)[0]",
+        "return best(tree, X, y)[0] if alpha else tree",
+    ),
+    prune(
+        "you return the tree together with its total, but only the tree is wanted",
+        "best(tree, X, y)[0]",
+        "best(tree, X, y)",
+    ),
+    prune(
+        "a collapsed node keeps its feature, so it does not count as a leaf",
+        "1e-10:\n            return Node(node.value)",
+        "1e-10:\n            return Node(node.value, node.feature, node.threshold)",
+    ),
     prune(ON_THRESHOLD, "<= node.threshold", "< node.threshold"),
     prune(FIXED_COST, "cost(y) + alpha", "squared_cost(y) + alpha"),
     pruning_path(
@@ -160,6 +202,30 @@ MISTAKES = [
         "alpha = path.pop()[0]",
         "measure(tree, '', X, y)\n            continue",
     ),
+    pruning_path(
+        "the first entry counts the given tree's leaves, but some may go at alpha 0 already",
+        "return path",
+        "return [(0.0, count_leaves(tree)), *path[1:]]",
+    ),
+    pruning_path(
+        "each alpha has the leaves from before its collapse, but needs those from after",
+        "return path",
+        "return path[:1] + [(b[0], a[1]) for a, b in zip(path, path[1:])]",
+    ),
+    pruning_path(
+        "your alphas are divided by the number of rows, but costs here are totals",
+        "return path",
+        "return [(alpha / len(y), leaves) for alpha, leaves in path]",
+    ),
+    pruning_path(
+        "critical alphas are worked out once, but each collapse changes those above it",
+        "while links:",
+        "for alpha, _ in sorted(links):\n"
+        "        leaves = count_leaves(prune(tree, X, y, alpha + 1e-10, cost))\n"
+        "        path += [(alpha, leaves)] * (leaves < path[-1][1])\n"
+        "    while False:",
+    ),
+    pruning_path(ON_THRESHOLD, "<= node.threshold", "< node.threshold"),
     pruning_path("the entry for alpha 0 is missing", "return path", "return path[1:]"),
     pruning_path(
         "the path stops before the root collapses, but must end with 1 leaf",
@@ -223,6 +289,44 @@ MISTAKES = [
         "the trees are pruned on their validation rows, which are only for judging",
         "fold.X_train, fold.y_train",
         "fold.X_valid, fold.y_valid",
+    ),
+    choose_alpha(
+        "only the first fold counts; is a `return` inside the loop over folds?",
+        "in folds:",
+        "in folds[:1]:",
+    ),
+    choose_alpha(
+        "you total the squared errors, but must count the misclassified rows",
+        "int(np.sum((pruned.predict(fold.X_valid) > 0.5) != fold.y_valid))",
+        "np.sum((pruned.predict(fold.X_valid) - fold.y_valid) ** 2)",
+    ),
+    choose_alpha(
+        "you choose the alpha with the most wrong rows, not the fewest",
+        "return min(",
+        "return max(",
+    ),
+    choose_alpha(
+        "`.sort()` changes the caller's list; `sorted` makes a new one",
+        "return min(",
+        "alphas.sort()\n    return min(",
+    ),
+    choose_alpha(
+        "you always prune with the error cost, not the `cost` that you are given",
+        "alpha, cost)",
+        "alpha, error_cost)",
+    ),
+    choose_alpha("any prediction above 0 is taken for class 1, but the bar is 0.5", "> 0.5", "> 0"),
+    choose_alpha(
+        "`astype(int)` cuts 0.9 down to 0, but any prediction above 0.5 means class 1",
+        "(pruned.predict(fold.X_valid) > 0.5)",
+        "pruned.predict(fold.X_valid).astype(int)",
+    ),
+    choose_alpha(
+        "you stop when the errors first rise, but they may fall again: try every alpha",
+        "return min(sorted(alphas, reverse=True), key=mistakes)",
+        "rising = sorted(alphas)\n"
+        "    pairs = zip(rising, rising[1:])\n"
+        "    return next((a for a, b in pairs if mistakes(b) > mistakes(a)), rising[-1])",
     ),
     choose_alpha(FIXED_COST, "alpha, cost)", "alpha, squared_cost)"),
 ]

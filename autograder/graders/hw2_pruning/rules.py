@@ -44,6 +44,10 @@ def right_subtree(actual, expected, tree, X, y, alpha, cost):
         if node.is_leaf:
             require(saving <= TIE, f"{where} is collapsed, but {options}")
         else:
+            require(
+                node.left is not None or node.right is not None,
+                f"{where} has no children, so its feature must be None",
+            )
             require(given.children, f"{where} splits, but is a leaf of the given tree")
             require(saving >= -TIE, f"{where} keeps its split, but {options}")
             must_collapse = saving == 0 and given.whole and alpha * 4 % 1 == 0

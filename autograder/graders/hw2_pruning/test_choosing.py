@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from graders.hw2_pruning.trees import SMALL, built
+from graders.data import labels, reals
+from graders.hw2_pruning.trees import SMALL, built, seeded
 from grovekit import Fold
 from grovelab.checks import call, check
 from solutions.hw2_pruning import error_cost, squared_cost
@@ -49,23 +50,31 @@ def test_choice_among_ties(rng):
 
 @check("choose_alpha", weight=2)
 def test_choice_by_total(rng):
-    """Rows are totalled over folds of different sizes"""
+    """Wrong rows of either class are totalled over folds of different sizes"""
     small, large = fold((8, 1)), fold((8, 0), (9, 0), (10, 0), (2, 0))
-    yield call([small, large, fold((9, 1))], [0.4, 1.5], error_cost)
+    yield call([small, fold((9, 1)), large], [0.4, 1.5], error_cost)
     yield call([fold((8, 0)), fold((8, 1), (9, 1))], [0.4, 1.5], error_cost)
     yield call([fold((8, 0)), fold((9, 0)), fold((8, 1))], [0.4, 1.5], error_cost)
 
 
 @check("choose_alpha")
-def test_choice_at_a_half(rng):
-    """A prediction of exactly 0.5 means class 0"""
-    for row in ((1, 0), (2, 1)):
-        yield call([fold(row, shape=([0], [1]))], [0.2, 1.5], error_cost)
+def test_choice_among_many(rng):
+    """Many alphas, and folds with unlike trees"""
+    # The errors rise and then fall again.
+    yield call([fold((8, 0), (6, 0), (7, 0))], [0.4, 1.5, 2.6], error_cost)
+    # With many possible answers, two different mistakes seldom agree, so hints go to the right one.
+    for cost in (squared_cost, error_cost, squared_cost):
+        folds = [Fold(*seeded(rng, 9, 4), reals(rng, n, 2), labels(rng, n, 2)) for n in (3, 7, 5)]
+        # No critical alpha of so few labels has 3 for its third and last decimal, so none ties.
+        alphas = (np.arange(0, 1200, 200) + 10 * rng.integers(0, 20, 6) + 3) / 1000
+        yield call(folds, rng.permutation(alphas).tolist(), cost)
 
 
 @check("choose_alpha")
-def test_choice_by_cost(rng):
-    """The given cost decides the pruning, and alpha 0 can win"""
+def test_choice_in_detail(rng):
+    """The given cost decides the pruning, alpha 0 can win, and predicting 0.5 means class 0"""
     for cost in (error_cost, squared_cost):
         yield call([fold((8, 1), (6, 1))], [0.4, 0.9, 1.5], cost)
     yield call([fold((8, 0), (6, 1))], [3, 0, 1.5], squared_cost)
+    for row in ((1, 0), (2, 1)):
+        yield call([fold(row, shape=([0], [1]))], [0.2, 1.5], error_cost)

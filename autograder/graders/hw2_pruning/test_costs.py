@@ -40,9 +40,11 @@ def test_error_on_seeded_labels(rng):
 
 
 @check("error_cost")
-def test_error_when_balanced(rng):
-    """Classes of equal size"""
+def test_error_at_the_extremes(rng):
+    """Classes of equal size, and a minority of one row"""
     yield call(np.array([1.0, 0.0, 0.0, 1.0, 1.0, 0.0]))
+    # 5 * (1 - 0.8) is close enough to 1, but cutting it to an int gives 0.
+    yield call(np.array([1.0, 1.0, 0.0, 1.0, 1.0]))
 
 
 @check("error_cost")

@@ -8,8 +8,9 @@ from graders import figures
 from graders.hw2_pruning.rules import right_path, right_subtree
 from graders.hw2_pruning.trees import IDLE_SPLIT, SMALL, WEAK_ROOT, built, seeded
 from grovekit import datasets, grown
+from grovekit.literal import literal
 from grovelab.checks import call, check
-from solutions.hw2_pruning import count_leaves, error_cost, pruning_path, squared_cost
+from solutions.hw2_pruning import count_leaves, error_cost, prune, pruning_path, squared_cost
 
 
 def with_long_path(rng, n, leaves, cost, real_targets=False):
@@ -38,6 +39,7 @@ def test_prune_seeded_trees(rng):
 def test_prune_weighs_whole_branches(rng):
     """A node is compared with its whole branch, after that branch's own pruning"""
     yield call(*built(SMALL), 1.75, error_cost)
+    yield call(*built((([0, 0, 0], [1]), ([0], [1, 1, 1]))), 1.5, error_cost)
     yield call(*built(WEAK_ROOT), 0.4, squared_cost)
     yield call(*built(WEAK_ROOT), 0.6, squared_cost)
 
@@ -74,13 +76,20 @@ def test_prune_lecture_table(rng):
         figures.require_figure(count_leaves(actual), row["leaves"], "the number of leaves")
         figures.require_figure(accuracy, row["test_accuracy"], "the test accuracy")
 
+    shown = 'grown.tree("circle")'
     for row in figures.rows("pruning"):
+        alpha = row["alpha"]
         text = (
             "from grovekit import datasets, grown; "
-            f'prune(grown.tree("circle"), *datasets.circle()[:2], {row["alpha"]}, squared_cost)'
+            f"prune({shown}, *datasets.circle()[:2], {alpha}, squared_cost)"
         )
-        pruning = call(tree, X, y, row["alpha"], squared_cost)
+        pruning = call(tree, X, y, alpha, squared_cost)
         yield pruning.verified_by(partial(gives, row)).shown_as(text)
+        # The best subtrees are nested, so the last rows can start from a small one. That leaves
+        # time for answers that measure the whole tree again after each collapse.
+        if row["leaves"] < 10:
+            tree = prune(tree, X, y, alpha, squared_cost)
+            shown = literal(tree)
 
 
 @check("pruning_path", weight=4, general=True, verify=right_path)

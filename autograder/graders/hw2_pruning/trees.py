@@ -36,6 +36,7 @@ def built(shape, scale=1):
 
 def seeded(rng, n, leaves, real_targets=False):
     """Random splits of impure nodes on two features, with no row on a threshold."""
+    # Only labels can run out of impure nodes too soon, and every try draws them afresh.
     while True:
         X = reals(rng, n, 2)
         y = reals(rng, n) if real_targets else labels(rng, n, n // 2)

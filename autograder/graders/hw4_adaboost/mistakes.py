@@ -138,6 +138,15 @@ MISTAKES = [
         "least + 1e-9",
         "least + 1e-9 / weights.sum()",
     ),
+    best_stump(
+        "you score cuts between equal values, but equal values all go the same way",
+        "thresholds = np.unique(x)[:-1]",
+        "ranks = x.argsort(kind='stable').argsort()\n"
+        "        cuts = np.flatnonzero(np.sort(x) < x.max())\n"
+        "        thresholds = np.sort(x)[cuts]",
+        "x <= thresholds[:, None]",
+        "ranks <= cuts[:, None]",
+    ),
     stump_weight("the factor 1/2 is missing", "0.5 * ", ""),
     stump_weight(
         "the fraction is upside down, so good stumps get negative weights",

@@ -47,7 +47,8 @@ def test_stump_candidates(rng):
 def test_stump_among_repeats(rng):
     """Repeated values, and constant columns"""
     # A cut between two equal values would look perfect.
-    yield call(*line("---+++", x=(1, 1, 2, 2, 2, 3)), np.array([1.0, 1.0, 3.0, 1.0, 1.0, 1.0]))
+    for weight in (1.0, 3.0):
+        yield call(*line("---+++", x=(1, 1, 2, 2, 2, 3)), np.array([1, 1, weight, 1, 1, 1]))
     # Dropping only one copy of the largest value would leave a cut that sends every row left.
     yield call(*line("++-++", x=(1, 2, 3, 4, 4)), np.ones(5))
     X = np.column_stack([np.full(4, 5.0), [2.0, 0.0, 1.0, 0.0], np.zeros(4)])
