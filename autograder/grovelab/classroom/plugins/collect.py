@@ -5,6 +5,7 @@ solutions would arrive as a right answer.
 """
 
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -12,8 +13,20 @@ from typing import Any
 
 from nbgrader.exchange.default import ExchangeCollect
 
+# A student can submit under any id, and the formgrader puts ids in its pages unescaped.
+_MARKUP = re.compile('[<>"%]')
+
 
 class CollectWithoutLinks(ExchangeCollect):
+    def init_src(self) -> None:
+        super().init_src()
+        for record in list(self.src_records):
+            if _MARKUP.search(record["username"]):
+                self.log.warning(
+                    "Not collected, since its student id could act as HTML: %r", record["filename"]
+                )
+                self.src_records.remove(record)
+
     def do_copy(self, src: str, dest: str, log: Any = None) -> None:
         if os.path.islink(src):
             self.log.warning("Not collected, since it is a link: %r", src)
