@@ -13,3 +13,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--assignment", metavar="NAME", help="default: recognised from the submission")
     group.addoption("--grading-seed", type=int, metavar="N", help="default: the course's own")
     group.addoption("--unconfined", action="store_true", help="run the code with no confinement")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
+    """With no path pytest would collect the working folder, students' test files and all."""
+    options = early_config.known_args_namespace
+    if options.submission and not options.file_or_dir:
+        options.file_or_dir = ["autograder"]
+        args.insert(0, "autograder")

@@ -129,6 +129,9 @@ def test_files_named_like_ours_have_no_effect(graded):
     done = graded.run("pytest", "autograder", "--submission", folder, check=False)
     assert re.search(r"variance .* passed", done.stdout)
     assert result(graded, "shadows")["tasks"]["variance"]["status"] == "passed"
+    done = graded.run("pytest", "--submission", graded.root / "solutions" / f"{HW}.py")
+    assert ": 80 / 80" in done.stdout
+    graded.run("pytest", "--collect-only")
     assert not (graded.root / "ran").exists()
 
 

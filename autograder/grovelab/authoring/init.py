@@ -27,6 +27,12 @@ from grovelab.classroom.config import configure  # noqa: E402
 
 configure(get_config())  # noqa: F821
 """
+PYTEST_CONFIG = """\
+# Keeps a bare `pytest` out of submitted/, where it would run students' files unconfined.
+[pytest]
+testpaths = autograder
+addopts = -p no:cacheprovider -rN
+"""
 _ANSWERS = ("solutions", "source", "autograder")
 
 
@@ -35,6 +41,7 @@ def init(root: Path, course_id: str) -> list[str]:
     course, config = Course(root.resolve()), root / "nbgrader_config.py"
     if root.exists() and not root.is_dir():
         raise GrovelabError(f"{root} is a file.")
+    is_new = not (root.exists() and any(root.iterdir()))
     bundled = Course.bundled()
     files = {root / path.relative_to(bundled.root): path for path in bundled.files()}
     kept = [new for new in files if new.exists() and new.read_bytes() != files[new].read_bytes()]
@@ -54,6 +61,8 @@ def init(root: Path, course_id: str) -> list[str]:
             new.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(original, new)
     course.seed(create=True)
+    if is_new:
+        (root / "pytest.ini").write_text(PYTEST_CONFIG, "utf-8")
     remarks = [f"Kept your {path}, which differs from Grovelab's." for path in kept]
     if not config.exists():
         config.write_text(NEW_CONFIG.format(course_id=course_id) + PLUG_IN, "utf-8")
