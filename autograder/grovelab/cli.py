@@ -1,6 +1,7 @@
 """The `grovelab` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
 import gc
+import gc
 import importlib.util
 from pathlib import Path
 from typing import Any
@@ -29,12 +30,20 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except (GrovelabError, PermissionError) as error:
             raise click.ClickException(str(error)) from None
+        except UnicodeEncodeError as error:
+            if error.encoding == "utf-8":
+                raise
+            text = error.object[error.start : error.end]
+            raise click.ClickException(
+                f"This locale cannot write {text!a}. Set PYTHONUTF8=1 and run the command again."
+            ) from None
 
 
 @click.group(cls=_Commands)
 @click.version_option(package_name="grovelab")
 def main() -> None:
     """Autograded exercises on decision trees and gradient boosting."""
+    gc.set_threshold(200_000)  # importing nbgrader otherwise spends much of its time collecting
 
 
 @main.command()
