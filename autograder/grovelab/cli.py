@@ -1,7 +1,6 @@
 """The `grovelab` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
 import gc
-import gc
 import importlib.util
 from pathlib import Path
 from typing import Any

@@ -135,7 +135,7 @@ def test_an_unclear_column_must_be_named(graded):
         (BLANK.replace("Cy,", '"Cy,'), "Line 7 has a quotation mark"),
         (BLANK.replace("Points Possible", ""), '"Points Possible" row is missing'),
         (BLANK.replace("100.00", '"1,000"'), "can be read two ways"),
-        (BLANK.replace("100.00", "0.00"), "must be a number above 0"),
+        (BLANK.replace("100.00", "0.00"), "a plain number above 0"),
         (BLANK.replace("HW 4", "HW 40"), "Give --column"),
         (BLANK.encode("cp949"), "--encoding"),
         (ENGLISH.format("").replace("100.00", "Pass"), "graded in points"),
@@ -182,3 +182,17 @@ def test_blind_moodle_marking_through_a_resubmission(instructor):
 
     anothers = blank.replace("in5", "in15").replace("in6", "in16")
     assert "is this another's?" in instructor.export(anothers, status=1)[0]
+
+
+def test_a_moodle_row_under_another_name_needs_the_same_address(instructor):
+    def sheet(ada, ed, mark=""):
+        text = ENGLISH.replace('"Ada Lovelace",', f"{ada},ada@uni.edu")
+        return text.replace('"Ed"', ed).format(mark)
+
+    blank = notebook({})
+    instructor.take({"Ada_71_assignsubmission_file/hw.ipynb": blank}, roster=sheet("Ada", "Ed"))
+    instructor.take({"Team Oak_72_assignsubmission_file/hw.ipynb": blank})
+    instructor.run("grade", HW, "--jobs", "1")
+    said, written = instructor.export(sheet("Countess", "Ed"))
+    assert written.decode() == sheet("Countess", "Ed", "0.00")
+    assert "Imported under another name (1):\n  Ed (participant 72): Team Oak" in said

@@ -1,4 +1,5 @@
 import stat
+import sys
 import unicodedata
 import zipfile
 
@@ -91,6 +92,16 @@ def test_a_roster_tells_namesakes_apart_across_assignments(instructor):
     instructor.take({moodle("김민수", 11): "b", moodle("김민수", 12): "a"}, roster=second)
     assert instructor.submitted("hw1_trees") == {"ms": {"hw.ipynb": "a"}}
     assert instructor.submitted() == {"ms": {"hw.ipynb": "a"}, "김민수-2": {"hw.ipynb": "b"}}
+
+
+def test_only_personal_columns_of_a_worksheet_make_ids(instructor):
+    roster = (
+        "ID,Name,Abteilung,Matrikelnummer,Status,Bewertung,Bestwertung,Änderbar\n"
+        "Teilnehmer/in1,Ada,Physik,4711,Abgegeben,,100,Ja\n"
+        "Teilnehmer/in2,Bo,Physik,nicht bekannt,Entwurf,,100,Ja\n"
+    )
+    instructor.take({moodle("Ada", 1): "a", moodle("Bo", 2): "b"}, roster=roster)
+    assert set(instructor.submitted()) == {"4711", "bo"}
 
 
 def test_matches_the_gradebook_only_on_good_evidence(instructor):
@@ -235,3 +246,13 @@ def test_refuses_half_a_zip_and_a_course_being_graded(untouched):
     with FileLock(untouched.root / "grovelab-results" / HW / ".lock"):
         assert "being graded" in untouched.take(whole, status=1)
     assert not untouched.submitted()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere file names are always Unicode")
+def test_a_locale_that_cannot_write_a_name(instructor):
+    command = "grovelab", "import", HW, instructor.zip({"김민수_1_2_hw.py": "a"})
+    done = instructor.course.run(*command, check=False, env={"LC_ALL": "C", "PYTHONUTF8": "0"})
+    assert done.returncode == 1
+    assert "Set PYTHONUTF8=1" in done.stderr
+    instructor.run(*command[1:])
+    assert instructor.submitted() == {"김민수-1": {"hw.py": "a"}}

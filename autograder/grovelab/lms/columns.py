@@ -46,7 +46,7 @@ def find_column(sheet: GradeFile, assignment: str, asked: str | None, our_maximu
         place = f'Line {row.line}: the maximum for "{title}" is {one_line(row[maxima])!r}'
         if number(row[maxima]) != maximum or maximum <= 0:
             raise GrovelabError(
-                f"{place}. It must be a number above 0, the same for all. "
+                f"{place}. It must be a plain number above 0, the same for all. "
                 f"Is the assignment graded in points in {sheet.lms}?"
             )
         if maximum != our_maximum and re.fullmatch(r"\d+[.,]\d{3}", row[maxima]):

@@ -9,7 +9,7 @@ from grovelab.errors import GrovelabError
 from grovelab.lms.columns import Column, find_column, number
 from grovelab.lms.gradefile import GradeFile, read_grade_file
 from grovelab.lms.people import Lms, Person, full_name, match
-from grovelab.lms.register import Register
+from grovelab.lms.register import Imported, Register
 from grovelab.lms.summary import Summary
 from grovelab.lms.table import Row
 from grovelab.text import one_line
@@ -73,14 +73,12 @@ def _pair(
     submitted = {mark.student: mark for mark in marks if mark.submitted}
     if not submitted:
         raise GrovelabError("Nothing is handed in yet. Import or collect the work, then grade it.")
-    pairs = {}
+    pairs, emails = {}, {mark.student: mark.email for mark in marks}
     for key, person in people.items():
         imported = register.entries.get(key)
-        if (  # a group's folder carries the group's id, which may be some participant's too
-            imported
-            and sheet.lms is Lms.MOODLE
-            and not (sheet.is_anonymous(imported.name) or person.may_be_called(imported.name))
-        ):
+        # A group's folder carries the group's id, which may be some participant's too.
+        if imported and sheet.lms is Lms.MOODLE and not _is_same(sheet, person, imported, emails):
+            summary.add("Imported under another name", f"{person}: {one_line(imported.name)}")
             continue
         if mark := submitted.pop(matches.students.get(key, ""), None):
             pairs[key] = mark
@@ -91,6 +89,16 @@ def _pair(
         *(one_line(f"{id}: {full_name(mark) or 'no name'}") for id, mark in submitted.items()),
     )
     return pairs
+
+
+def _is_same(
+    sheet: GradeFile, person: Person, imported: Imported, emails: dict[str, str | None]
+) -> bool:
+    return (
+        sheet.is_anonymous(imported.name)
+        or person.may_be_called(imported.name)
+        or emails.get(imported.student) in person.logins
+    )
 
 
 @dataclass

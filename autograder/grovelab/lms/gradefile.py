@@ -149,17 +149,22 @@ def _read_moodle(sheet: GradeFile) -> None:
             rows.append((found[2], row))
         else:
             sheet.other_rows.append(_described(row))
-    # Each site chooses the columns that identify people, so they are known by their contents.
-    logins = []
-    for column in range(min(moodle_grade_columns(sheet), default=len(sheet.header.cells))):
-        values = [row[column] for _, row in rows if _LOGIN.fullmatch(row[column])]
-        is_personal = len(set(values)) == len(values) or all("@" in value for value in values)
-        if is_personal and column not in (ids, names, sheet.column("Status")):
-            logins.append(column)
-    sheet.people = [
-        (Person(Lms.MOODLE, key, row[names], _logins(row[c] for c in logins)), row)
-        for key, row in rows
-    ]
+    logins = _moodle_login_columns(sheet, [row for _, row in rows])
+    for key, row in rows:
+        cells = (row[column] for column in logins if _LOGIN.fullmatch(row[column]))
+        sheet.people.append((Person(Lms.MOODLE, key, row[names], _logins(cells)), row))
+
+
+def _moodle_login_columns(sheet: GradeFile, rows: list[Row]) -> list[int | None]:
+    if sheet.column("Identifier") is not None:
+        return [sheet.column(title) for title in ("Username", "ID number", "Email address")]
+    # In other languages: those between the name and the status in which no value comes twice.
+    columns: list[int | None] = []
+    for column in range(2, min(moodle_grade_columns(sheet), default=len(sheet.header.cells)) - 1):
+        values = [row[column] for row in rows if row[column]]
+        if len(set(values)) == len(values) or all("@" in value for value in values):
+            columns.append(column)
+    return columns
 
 
 def _logins(cells: Iterable[str]) -> tuple[str, ...]:

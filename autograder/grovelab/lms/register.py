@@ -45,7 +45,9 @@ class Register:
         partial.write_bytes(msgspec.json.format(msgspec.json.encode(self.entries), indent=1))
         partial.replace(self._path)
 
-    def place_for_replaced(self, student: str) -> Path:
+    def new_shelf(self, student: str) -> Path:
+        """An empty folder for work that is being replaced."""
         folder = self.folder / "replaced" / student
-        folder.mkdir(parents=True, exist_ok=True)
-        return next(path for n in count(1) if not (path := folder / str(n)).exists())
+        shelf = next(path for n in count(1) if not (path := folder / str(n)).exists())
+        shelf.mkdir(parents=True)
+        return shelf

@@ -13,9 +13,11 @@ class Summary:
         self.sections.setdefault(heading, []).extend(lines)
 
     def __str__(self) -> str:
+        """Headings in capitals need action. They come last, where no long list hides them."""
+        ordered = sorted(self.sections.items(), key=lambda section: section[0][:2].isupper())
         sections = (
             "\n  ".join([f"{heading} ({len(lines)}):", *lines])
-            for heading, lines in self.sections.items()
+            for heading, lines in ordered
             if lines
         )
         return "\n\n".join([self.headline, *sections])
