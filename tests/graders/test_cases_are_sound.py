@@ -8,8 +8,10 @@ import pytest
 import grovekit
 from grovekit import Ensemble, Node, Split
 from grovekit.compare import is_equal
+from grovekit.literal import literal
 from grovelab.course import Course
 from grovelab.judging.cases import Case
+from grovelab.judging.scoring import score_paths
 from grovelab.sandbox import messages
 from grovelab.sandbox.wire import to_plain
 
@@ -56,6 +58,24 @@ def test_no_constant_passes_a_general_check(assignment):
         for name, general, cases in checks(assignment, seed):
             for constant in (reply(case.expected) for case in cases if general):
                 assert any(case.judge(constant).failed for case in cases), (name, seed)
+
+
+@each_assignment
+def test_a_constant_earns_nothing_even_if_it_looks_like_a_mistake(assignment, tmp_path):
+    constants = {task: ["None", "0.0", "Node(0.0)", "[]"] for task in COURSE.points(assignment)}
+    for _, _, cases in checks(assignment, 1):
+        constants[cases[0].task].append(literal(cases[0].expected))
+    paths = [tmp_path / f"{number}.py" for number in range(9)]
+    for number, path in enumerate(paths):
+        path.write_text(
+            "\n".join(
+                f"def {task}(*args, **kwargs): return {values[number % len(values)]}"
+                for task, values in constants.items()
+            )
+        )
+    for result in score_paths(COURSE, assignment, paths, seed=0, jobs=1):
+        earned = {name: task.mistake for name, task in result.tasks.items() if task.score}
+        assert result.score == 0, (result.path, earned)
 
 
 @each_assignment

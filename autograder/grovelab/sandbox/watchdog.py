@@ -12,7 +12,10 @@ from grovelab.sandbox.launch import Process, kill_tree
 from grovelab.sandbox.messages import OUT_OF_MEMORY_REASON
 
 _TICK = 0.05
-OUT_OF_TIME = f"ran past the limit of {limits.CPU_SECONDS:g} s of processor time (an endless loop?)"
+OUT_OF_TIME = (
+    f"ran past the limit of {limits.CPU_SECONDS:g} s of processor time "
+    "(an endless loop, or too slow a method?)"
+)
 ASLEEP = f"waited past the limit of {limits.SLEEP_SECONDS:g} s (a sleep, or an input?)"
 STARVED = f"got too little of the processor to finish in {limits.WALL_SECONDS:g} s"
 
