@@ -66,10 +66,12 @@ class Choice(NamedTuple):
             None,
         )
         if chosen is None:
-            raise Mismatch(f"{does}, which {self.not_admissible}; {_text(best)} is best")
+            sizes = f"{np.count_nonzero(goes_left)} of {len(x)} rows go left"
+            raise Mismatch(f"{does} ({sizes}), which {self.not_admissible}; {_text(best)} is best")
         require(
             chosen.gain >= best.gain - TIE * max(1, abs(best.gain)),
-            f"{does} and gains {chosen.gain:.6g}, but {_text(best)} gains {best.gain:.6g}",
+            f"{does} and gains {chosen.gain:.6g}, "
+            f"but {_text(best)} gains {best.gain - chosen.gain:.6g} more",
         )
         return chosen
 

@@ -33,6 +33,7 @@ MISTAKES = [
         "2 * p * (1 - p)",
         "p**2 + (1 - p) ** 2",
     ),
+    Mistake("gini", "an empty node gives 1, but its impurity is 0", "return 0.0", "return 1.0"),
     Mistake("gini", "p is the number of ones, not their share", " / len(y)", ""),
     Mistake("entropy", "the logarithm is natural, but bits need base 2", "np.log2", "np.log"),
     Mistake(
@@ -67,6 +68,12 @@ MISTAKES = [
         "min(p, 1 - p)",
         "min(p, 1 - p) * len(y)",
     ),
+    Mistake(
+        "misclassification",
+        "a pure node gives 1: the rarer class is then the absent one, whose share is 0",
+        "min(p, 1 - p)",
+        "min(p, 1 - p) or 1.0",
+    ),
     Mistake("misclassification", EMPTY, *NO_EMPTY_TEST),
     Mistake(
         "variance",
@@ -91,6 +98,12 @@ MISTAKES = [
         "the deviations are not squared",
         "deviations @ deviations",
         "abs(deviations).sum()",
+    ),
+    Mistake(
+        "variance",
+        "this formula holds only for labels of 0 and 1, but y may be any real numbers",
+        "float(deviations @ deviations) / len(y)",
+        "y.mean() * (1 - y.mean())",
     ),
     Mistake("variance", EMPTY, *NO_EMPTY_TEST),
     Mistake(
@@ -157,7 +170,7 @@ MISTAKES = [
     ),
     Mistake(
         "gain_ratio",
-        "the gain is not divided by the entropy of the branch sizes",
+        "the gain is not divided, or is divided by 1: `entropy` takes labels, not two shares",
         " / split_information",
         "",
     ),
@@ -203,7 +216,7 @@ MISTAKES = [
     ),
     Mistake(
         "best_split",
-        "every distinct value is tried; with over 40 of them, tree_thresholds gives other candidates",
+        "the threshold is a value of the column, but past 40 values the candidates are quantiles",
         CANDIDATES,
         "np.unique(x)",
     ),
@@ -224,6 +237,24 @@ MISTAKES = [
         "gini is used whichever `criterion` is given",
         "goes_left, criterion",
         "goes_left, gini",
+    ),
+    Mistake(
+        "best_split",
+        "the last candidate is skipped; among quantiles, it can be the best",
+        CANDIDATES,
+        f"{CANDIDATES}[:-1]",
+    ),
+    Mistake(
+        "best_split",
+        "purity is judged from the sum or mean of y, which says nothing of real targets",
+        "np.all(y == y[0])",
+        "y.mean() in (0, 1)",
+    ),
+    Mistake(
+        "best_split",
+        "targets that are merely close are taken for equal",
+        "np.all(y == y[0])",
+        "np.allclose(y, y[0])",
     ),
     Mistake(
         "best_split",
@@ -275,7 +306,12 @@ MISTAKES = [
     Mistake(
         "grow_tree", "min_leaf does not reach best_split", "criterion, min_leaf)", "criterion)"
     ),
-    Mistake("grow_tree", "min_gain is ignored", "gain <= min_gain + 1e-9", "False"),
+    Mistake(
+        "grow_tree",
+        "a split is made though its gain is not above min_gain",
+        "gain <= min_gain + 1e-9",
+        "False",
+    ),
     Mistake(
         "grow_tree",
         "min_gain is compared with the node's impurity, not with the split's gain",
@@ -350,6 +386,12 @@ MISTAKES = [
         "a split on feature 0 is taken for a leaf, because 0 counts as false",
         "not node.is_leaf",
         "node.feature",
+    ),
+    Mistake(
+        "decision_path",
+        "steps from earlier calls are still in the list; a default such as `path=[]` is shared",
+        "path = []",
+        "path = vars(decision_path).setdefault('path', [])",
     ),
     Mistake(
         "feature_importances",

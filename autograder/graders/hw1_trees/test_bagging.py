@@ -54,16 +54,17 @@ def test_bagging_settings(rng):
 
 @check("fit_bagging", verify=right_bag)
 def test_bagging_at_the_edges(rng):
-    """Depth 0, a single row, and no trees"""
+    """Depth 0, a single row, equal labels, and no trees"""
     yield bagging(rng, 6, 2, 0, 1, roots_differ)
     yield call(*in_order(1), 2, 1, 1, generator(rng))
+    yield call(*in_order(0, 0, 0), 1, 2, 1, generator(rng))
     yield call(*in_order(0, 1), 0, 1, 1, generator(rng))
 
 
 @check("majority_vote", weight=3, general=True)
 def test_vote_of_seeded_trees(rng):
     """Odd numbers of trees"""
-    for count, n in ((3, 10), (5, 16)):
+    for count, n in ((3, 10), (7, 16)):
         X = reals(rng, n, count)
         # Each stump sends half of the rows each way, on a feature of its own.
         cuts = np.sort(X, axis=0)[n // 2 - 1].tolist()

@@ -35,21 +35,24 @@ def test_tree_depth_and_purity(rng):
 @check("grow_tree", verify=right_tree)
 def test_tree_min_leaf_and_min_gain(rng):
     """min_leaf and min_gain, at the root and below it"""
+    yield call(*in_order(1, 0, 0, 0), gini, 1, 2)
     yield call(*in_both_children(1, 0, 0, 0), gini, 3, min_leaf=2)
     # The root gains 0.222 and each child at best 0.056.
     X, y = in_both_children(0, 0, 1, 0, 0, 0)
     yield call(X, y, gini, 3, min_gain=0.1)
     yield call(X, y, gini, 2, 1, 0.04)
     yield call(*in_order(0, 0, 1.5, 1.5), variance, 2, min_gain=1)
-    # By default even a gain of 2e-7 is enough.
-    yield call(*in_order(0, 0, 0.001), variance, 1)
+    # The impurity, 1.69, is above min_gain, but the best gain, 0.56, is not.
+    yield call(*in_order(0, 3, 0, 0), variance, 2, min_gain=1)
+    # By default even a gain of 9e-9 is enough.
+    yield call(*in_order(0, 0, 0.0002), variance, 1)
 
 
 @check("grow_tree", verify=right_tree)
 def test_tree_criterion_and_ties(rng):
     """The criterion decides at every level; ties and XOR may go either way"""
     # In each child, gini would cut elsewhere.
-    yield call(*in_both_children(0, 1, 0, 0, 0, 1, 0, 0, 0), entropy, 2)
+    yield call(*in_both_children(0, 1, 0, 0, 0, 1, 0), entropy, 2)
     yield call(few_values(rng, 12, 2, count=3), labels(rng, 12, 5), misclassification, 3)
     yield call(*XOR, gini, 2)
 

@@ -8,12 +8,13 @@ from grovelab.checks import call, check
 from solutions.hw1_trees import entropy, gini, misclassification, variance
 
 
-def mixed_nodes(rng):
-    """Ones in the minority, in the majority, and rare. The sizes are prime, so no shares agree."""
+def mixed_nodes(task, rng):
+    """Two rows; then ones in the minority, in the majority, and very rare."""
+    yield call(labels(rng, 2, 1))
     yield call(labels(rng, 7, rng.integers(1, 4)))
     yield call(labels(rng, 23, rng.integers(12, 23)))
-    yield call(labels(rng, 101, rng.integers(2, 51)))
-    yield call(labels(rng, 211, 1))
+    n = rng.integers(1001, 1500)
+    yield call(1.0 * (np.arange(n) < 1)).shown_as(f"{task}(1.0 * (np.arange({n}) < 1))")
 
 
 def pure_nodes():
@@ -30,7 +31,7 @@ def impurity_checks(task):
     @check(task, weight=3, general=True)
     def mixed(rng):
         """Nodes that hold both classes"""
-        return mixed_nodes(rng)
+        return mixed_nodes(task, rng)
 
     @check(task)
     def pure_or_empty(rng):
@@ -97,11 +98,13 @@ def test_gain_of_uneven_splits(rng):
 
 @check("split_gain")
 def test_gain_with_an_empty_side(rng):
-    """An empty side, and a pure parent"""
+    """An empty side, sides of one row, and a pure parent"""
     y = labels(rng, 4, 1)
     yield call(y, np.ones(4, bool), gini)
     yield call(y, np.zeros(4, bool), entropy)
     yield call(np.ones(3), np.array([True, False, True]), gini)
+    # Real targets may sum to 0 without being equal.
+    yield call(np.array([-1.5, 1.5]), np.array([False, True]), variance)
 
 
 @check("split_gain")
@@ -128,9 +131,9 @@ def test_ratio_of_uneven_splits(rng):
 @check("gain_ratio")
 def test_ratio_at_the_edges(rng):
     """An empty side, a side of one row, and a pure parent"""
-    y = labels(rng, 4, 2)
-    for goes_left in (np.ones(4, bool), np.zeros(4, bool), np.arange(4) < 1):
-        yield call(y, goes_left)
+    yield call(labels(rng, 4, 2), np.ones(4, bool))
+    yield call(labels(rng, 4, 2), np.zeros(4, bool))
+    yield call(labels(rng, 16, 7), np.arange(16) < 1)
     yield call(np.zeros(3), np.array([True, False, True]))
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from graders.data import labels, reals
 from graders.hw1_trees.built import XOR, in_both_children, in_order
 from grovekit import Node
+from grovekit.compare import require_equal
 from grovelab.checks import call, check
 from solutions.hw1_trees import entropy, gini, grow_tree, variance
 
@@ -60,10 +61,15 @@ def test_importances_of_seeded_trees(rng):
 @check("feature_importances")
 def test_importances_add_up(rng):
     """A feature used in several nodes, and features never used"""
-    X, y = in_both_children(0, 1, 0, 0, 0)
-    yield grown(X, y, entropy, 3)
+    X, y = in_both_children(0, 1, 0, 1, 0)
+    yield grown(X, y, entropy, 5)
     # The leaves are not pure, so the credits total less than the root's impurity.
     yield grown(np.column_stack([np.ones(10), X, np.zeros(10)]), y, gini, 2)
+
+
+def is_not_taken_for_zero(actual, expected, *_):
+    """On a total this tiny, a harmless 1e-12 in the divisor shows in the sixth decimal."""
+    require_equal(actual, expected, within=1e-3)
 
 
 @check("feature_importances")
@@ -72,4 +78,5 @@ def test_importances_of_little_or_nothing(rng):
     yield grown(reals(rng, 3, 2), np.ones(3), gini, 2)
     # Halves and quarters are exact, so this gain is 0 however it is computed.
     yield call(Node(0.5, 0, 0.0, Node(0.5), Node(0.5)), *XOR, gini)
-    yield grown(*in_order(0, 0, 0.001), variance, 1)
+    yield grown(*in_order(0, 0, 0.03), variance, 1)
+    yield grown(*in_order(0, 0, 0.001), variance, 1).verified_by(is_not_taken_for_zero)

@@ -26,9 +26,9 @@ def test_split_among_candidates(rng):
     # The best feature is the first, and its best cut comes after a lesser peak.
     X, y = in_order(1, 0, 0, 0, 1, 1, 1)
     yield call(np.column_stack([X, X % 2]), y, gini)
-    # The candidates are quantiles, which the repeated value shifts.
+    # The candidates are quantiles, which the repeated value shifts, and the last is best.
     x = rng.permutation(np.concatenate([np.arange(42.0), np.zeros(6)]))
-    yield call(x[:, None], (x > 20).astype(float), gini)
+    yield call(np.column_stack([x, np.zeros(48)]), (x > 40).astype(float), gini)
 
 
 @check("best_split", verify=right_split)
@@ -37,17 +37,19 @@ def test_split_min_leaf(rng):
     yield call(*in_order(1, 0, 0, 0, 0), gini, 2)
     yield call(*in_order(0, 0, 0, 0, 1), gini, min_leaf=2)
     yield call(np.array([[1.0], [0.0], [1.0], [0.0]]), np.array([1.0, 0.0, 1.0, 0.0]), gini, 2)
-    yield call(*in_order(1, 1, 0, 0, 0), gini, 3)
-    yield call(*in_order(1, 0), gini)
+    yield call(*in_order(1, 1, 0, 0), gini, 3)
+    yield call(np.array([[1.0, 1.0, 0.0], [1.0, 1.0, 1.0]]), np.array([1.0, 0.0]), gini)
 
 
 @check("best_split", verify=right_split)
 def test_split_none(rng):
-    """None for equal labels, constant features or a single row"""
+    """None for equal labels, constant features or a single row, and only then"""
     yield call(reals(rng, 3, 2), np.ones(3), gini)
     yield call(*in_order(2.5, 2.5), variance)
     yield call(np.ones((4, 2)), labels(rng, 4, 2), gini)
     yield call(*in_order(1), gini)
+    yield call(*in_order(-2, 0.5, 1.5), variance)
+    yield call(*in_order(50, 50, 50.0004), variance, 1)
 
 
 @check("best_split", verify=right_split)
@@ -56,6 +58,9 @@ def test_split_ties_and_scales(rng):
     yield call(*XOR, gini)
     X, y = in_order(1, 0, 0, 1)
     yield call(np.column_stack([X, -X - 1]), y, misclassification)
+    # The middle feature wins by 3e-8, which is not a tie.
+    X = np.column_stack([X > 0, X > 2, X > 0]).astype(float)
+    yield call(X, np.array([1, 0, 0, 1.0000001]), variance)
     # The gains are 0.6e-9 and 2.2e-9: further apart than a tie, by far more than rounding.
-    yield call(np.array([[0.00001], [0.00002], [0.00003]]), np.array([0, 0, 0.0001]), variance)
+    yield call(np.array([[0.00001], [0.00002], [0.00003]]), np.array([0, 0, 0.0001]), variance, 1)
     yield call(np.round(reals(rng, 5, 1) * 1e6), np.round(reals(rng, 5) * 1e4), variance)
