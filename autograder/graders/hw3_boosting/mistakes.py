@@ -91,7 +91,7 @@ MISTAKES = [
     ),
     logistic(WRONG_SIGN, "p - y", "y - p"),
     logistic(
-        "h has no floor, so it all but vanishes for a confident score",
+        "h falls below its floor of 1e-6 for a confident score",
         "np.maximum(p * (1 - p), 1e-6)",
         "p * (1 - p)",
     ),
@@ -238,7 +238,7 @@ MISTAKES = [
         "<= len(g) - min_leaf",
         "< len(g)",
     ),
-    split("`features` is ignored, and every column is searched", "if features is None", "if True"),
+    split("columns outside `features` are searched", "if features is None", "if True"),
     split(
         "the split names its feature's position in `features`, not its column in X",
         "int(feature[chosen])",
@@ -261,6 +261,26 @@ MISTAKES = [
     ),
     split("a gain of exactly 0 is accepted, so a g that is all 0 gets split", NO_GAIN, "best < 0"),
     split("a small gain is treated as none; any gain above 0 counts", NO_GAIN, "best <= 1e-6"),
+    split(
+        "the last candidate is skipped; among quantiles, it can be the best",
+        CANDIDATES,
+        f"{CANDIDATES}[:-1]",
+    ),
+    split(
+        "repeats are dropped before boosting_thresholds sees the column, which moves its quantiles",
+        CANDIDATES,
+        "boosting_thresholds(np.unique(X[:, j]))",
+    ),
+    split(
+        "a split is accepted when either side has min_leaf rows; both must",
+        "(sums[:, 2] >= min_leaf) &",
+        "(sums[:, 2] >= min_leaf) & (sums[:, 2] < len(g)) |",
+    ),
+    split(
+        "equal gradients are never parted, but they can gain when their hessians differ",
+        "len(admissible) == 0",
+        "len(admissible) == 0 or np.all(g == g[0])",
+    ),
     split("the gains leave out lam", "G, H = g.sum(), h.sum()", "G, H, lam = g.sum(), h.sum(), 0"),
     split(
         "the gains count rows instead of summing their hessians",
@@ -330,6 +350,18 @@ MISTAKES = [
         "the drawn features are not used, or none are drawn: every column is searched",
         "min_leaf, features)",
         "min_leaf)",
+    ),
+    tree(
+        "the split's feature is a position among the drawn columns, but is used as a column of X",
+        "best_newton_split(X, g, h, lam, min_leaf, features)",
+        "best_newton_split(X[:, features] if features else X, g, h, lam, min_leaf)",
+        "leaf_value(g, h, lam)",
+        "leaf_value(g, h, lam) if len(g) else 0.0",
+    ),
+    tree(
+        "when the drawn features offer no split, the node is a leaf; the others are not tried",
+        "min_leaf, features)",
+        "min_leaf, features) or best_newton_split(X, g, h, lam, min_leaf)",
     ),
     tree(
         "only the root draws features; max_features and rng must reach the children too",
@@ -437,6 +469,16 @@ MISTAKES = [
         "max_features and rng are not passed to the trees", SETTINGS, "max_depth, lam, min_leaf"
     ),
     boosting(
+        "no features are drawn when max_features is d, here or in grow_newton_tree; still draw",
+        "max_features, rng",
+        "None if max_features == X.shape[1] else max_features, rng",
+    ),
+    boosting(
+        "features are drawn though max_features is None, here or in grow_newton_tree",
+        "max_features, rng",
+        "max_features or rng and X.shape[1], rng",
+    ),
+    boosting(
         "subsample is ignored, and every tree is grown on all the rows", "subsample < 1", "False"
     ),
     boosting(
@@ -523,7 +565,7 @@ MISTAKES = [
         "return int(np.argmin(losses)), m",
     ),
     stopping(
-        "when the losses run out, last_round is one past the last index",
+        "when the losses run out, last_round is past the last index",
         "len(losses) - 1",
         "len(losses)",
     ),

@@ -10,6 +10,16 @@ from grovelab.checks import require
 from solutions.hw3_boosting import leaf_value, newton_gain
 
 
+def pair_of(first, second):
+    """For a result of two parts, so that a message can say which is wrong."""
+
+    def verify(actual, expected, *_, **__):
+        for got, want, name in zip(as_items(actual, 2), expected, (first, second), strict=True):
+            require_equal(got, want, name)
+
+    return verify
+
+
 def choice(X, g, h, lam, min_leaf, features=None):
     searched = range(X.shape[1]) if features is None else sorted(map(int, features))
     among = "" if features is None else f" among the features to search there, {searched}"

@@ -51,7 +51,7 @@ def test_boosting_subsample(rng):
     X, y = reals(rng, 9, 1), labels(rng, 9, 4)
     yield call(X, y, logistic_derivatives, 0.2, 3, 0.5, 1, 0.5, 2, 0.7, None, generator(rng))
     # No two sets of powers of two have the same sum, so a root's value tells its rows.
-    data = ranks(8), 2.0 ** np.arange(8), squared_derivatives, 0.5, 3, 0.5, 1
+    data = ranks(8, 2), 2.0 ** np.arange(8), squared_derivatives, 0.5, 3, 0.5, 1
     for seed, (subsample, min_leaf) in enumerate(((0.7, 1), (0.25, 3), (0.5, 5))):
         yield call(*data, min_leaf=min_leaf, subsample=subsample, rng=np.random.default_rng(seed))
 
@@ -65,7 +65,9 @@ def test_boosting_draws(rng):
     data = ranks(8, 4), y, squared_derivatives, 0.5, 3, 0.25, 1, 1.0, 1
     yield call(*data, max_features=1, rng=np.random.default_rng(1))
     yield call(*data, subsample=0.75, max_features=1, rng=np.random.default_rng(2))
-    yield call(*data, subsample=0.75, max_features=4, rng=np.random.default_rng(3))
+    yield call(*data, subsample=0.95, max_features=4, rng=np.random.default_rng(3))
+    # The sample is every row, but it is drawn all the same.
+    yield call(*data[:-1], 4, subsample=0.5, max_features=1, rng=np.random.default_rng(4))
 
 
 def stages(model, X):

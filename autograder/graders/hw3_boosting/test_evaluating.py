@@ -4,8 +4,12 @@ import numpy as np
 
 from graders.data import reals
 from graders.hw3_boosting.inputs import floats, gradients, ranks
+from graders.hw3_boosting.rules import pair_of
 from grovekit import Ensemble, Node
 from grovelab.checks import call, check
+
+right_rounds = pair_of("best_round", "last_round")
+right_parts = pair_of("bias_squared", "variance")
 
 
 def stump(rng, feature, threshold):
@@ -36,7 +40,7 @@ def test_stages_ints(rng):
     return [call(Ensemble(base, rate, trees), ranks(3)) for base, rate in ((0, 0.5), (2, 1))]
 
 
-@check("early_stopping", weight=3, general=True)
+@check("early_stopping", weight=3, general=True, verify=right_rounds)
 def test_stopping_seeded(rng):
     """Losses that fall and then rise"""
     for best in (rng.integers(1, 4), rng.integers(4, 12), rng.integers(12, 24)):
@@ -46,21 +50,21 @@ def test_stopping_seeded(rng):
         yield call(losses.round(2).tolist(), patience)
 
 
-@check("early_stopping")
+@check("early_stopping", verify=right_rounds)
 def test_stopping_patience(rng):
     """A new best restarts the wait, but none counts after the stop"""
     losses = [0.9, 0.5, 0.7, 0.6, 0.4, 0.8, 0.7, 0.6, 0.1, 0.2]
     return [call(losses, 1), call(losses, 2), call(floats(*losses), 3)]
 
 
-@check("early_stopping")
+@check("early_stopping", verify=right_rounds)
 def test_stopping_equal_losses(rng):
     """An equal loss is not a new best, but one lower by very little is"""
     yield call([0.7, 0.5, 0.5, 0.5, 0.5], 2)
-    yield call([0.5, 0.49999999, 0.49999998, 0.6, 0.7], 1)
+    yield call([0.5, 0.499999999999, 0.499999999998, 0.6, 0.7], 1)
 
 
-@check("early_stopping")
+@check("early_stopping", verify=right_rounds)
 def test_stopping_ends(rng):
     """The best is the first or the last loss, or the losses end before patience does"""
     yield call([0.4], 1)
@@ -76,19 +80,19 @@ def fits(rng, repeats, n):
     return np.round(truth + np.resize([3, -12], n) + noise, 2), truth
 
 
-@check("bias_variance", weight=3, general=True)
+@check("bias_variance", weight=3, general=True, verify=right_parts)
 def test_bias_seeded(rng):
     """More points than repeats, and more repeats than points"""
     return [call(*fits(rng, 2, 3)), call(*fits(rng, 5, 2))]
 
 
-@check("bias_variance")
+@check("bias_variance", verify=right_parts)
 def test_bias_shapes(rng):
     """One repeat, one point, and as many repeats as points"""
     return [call(*fits(rng, 1, 3)), call(*fits(rng, 3, 1)), call(*fits(rng, 3, 3))]
 
 
-@check("bias_variance")
+@check("bias_variance", verify=right_parts)
 def test_bias_or_variance_alone(rng):
     """Variance without bias, and bias without variance"""
     truth = floats(1, -2, 4)

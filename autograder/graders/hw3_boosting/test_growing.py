@@ -27,6 +27,8 @@ def test_tree_stops(rng):
     yield call(ranks(2), floats(-1, 3), h[:2], 0, 1.0, 1)
     yield call(ranks(8), g, h, 2, 0, 1)
     yield call(ranks(8), g, h, 5, 0, 2)
+    # The largest gradient comes off each time, so the tree is five splits deep.
+    yield call(ranks(6), 4.0 ** np.arange(6), h[:6], 30, 0, 1)
     yield call(ranks(4), np.zeros(4), h[:4], 2, 1.0, 1)
     yield call(ranks(4), np.full(4, 2.0), h[:4], 2, 1.0, 1)
     yield call(ranks(1), floats(3), h[:1], 2, 1.0, 1)
@@ -56,11 +58,16 @@ def test_tree_candidates(rng):
 def test_tree_draws(rng):
     """With max_features, the right nodes draw, in the right order"""
     yield call(*seeded(rng, 10, 4), 2, 0.1, 2, 2, generator(rng))
+    # A generator alone calls for no draw. With max_features, the root draws the constant feature.
+    data = ranks(2, 2) * [1, 0], floats(-1, 3), np.ones(2), 1, 0, 1
+    yield call(*data, rng=np.random.default_rng(0))
+    yield call(*data, max_features=1, rng=np.random.default_rng(0))
     # In turn: a node too small to draw, one that draws and stays a leaf, and one large enough
     # but at the depth limit. Each has splits after it. The generators are fixed, so that a
     # wrong order of draws cannot give the right features by luck.
-    g = np.repeat([-5.0, 0.0, 100.0, 104.0, 120.0, 125.0], [3, 4, 4, 2, 2, 2])
-    data = ranks(17, 5), g, np.ones(17), 3, 0, 2
+    X, g = ranks(17, 5), np.repeat([-5.0, 0.0, 100.0, 104.0, 120.0, 125.0], [3, 4, 4, 2, 2, 2])
+    X[3:7] = 3  # the leaf that draws has nothing to split on either
+    data = X, g, np.ones(17), 3, 0, 2
     yield call(*data, max_features=1, rng=np.random.default_rng(1))
     yield call(*data, max_features=1, rng=np.random.default_rng(2))
     yield call(*data, max_features=2, rng=np.random.default_rng(3))
@@ -77,7 +84,7 @@ def test_forest_seeded(rng):
 def test_forest_limits(rng):
     """max_depth and min_leaf reach every tree"""
     X, y = ranks(12), np.arange(12.0) ** 2
-    for max_depth, min_leaf in ((0, 1), (2, 1), (4, 3)):
+    for max_depth, min_leaf in ((0, 1), (3, 1), (4, 3)):
         yield call(X, y, 2, max_depth, min_leaf, np.random.default_rng(max_depth))
 
 

@@ -5,8 +5,11 @@ import numpy as np
 from graders import figures
 from graders.data import labels, reals
 from graders.hw3_boosting.inputs import floats, gradients
+from graders.hw3_boosting.rules import pair_of
 from grovekit.compare import as_items, require_equal
 from grovelab.checks import call, check
+
+right_derivatives = pair_of("g", "h")
 
 
 def targets_and_scores(rng, n):
@@ -18,14 +21,14 @@ def targets_and_scores(rng, n):
 def regression_checks(loss):
     task = f"{loss}_derivatives"
 
-    @check(task, weight=3, general=True)
+    @check(task, weight=3, general=True, verify=right_derivatives)
     def seeded(rng):
         """Scores above and below their targets"""
         for n in (3, 16):
             y, score = targets_and_scores(rng, n)
             yield call(y, score, 2.5) if loss == "huber" else call(y, score)
 
-    @check(task)
+    @check(task, verify=right_derivatives)
     def edges(rng):
         """Perfect scores, tiny and huge residuals, and a single row"""
         yield call(floats(2, 0, -1.5), floats(2, 0, 1))
@@ -38,7 +41,7 @@ def regression_checks(loss):
         (row,) = (row for row in figures.rows("loss_gradients") if row["loss"] == loss)
 
         def gives_the_row(actual, expected, *_):
-            require_equal(actual, expected)
+            right_derivatives(actual, expected)
             for g, residual in zip(as_items(actual[0]), (1, 5), strict=True):
                 what = f"-g at residual {residual}"
                 figures.require_figure(-float(g), row[f"at_residual_{residual}"], what)
@@ -53,28 +56,28 @@ test_absolute_seeded, test_absolute_edges, test_absolute_lecture = regression_ch
 test_huber_seeded, test_huber_edges, test_huber_lecture = regression_checks("huber")
 
 
-@check("huber_derivatives")
+@check("huber_derivatives", verify=right_derivatives)
 def test_huber_delta(rng):
     """Residuals inside, on and beyond delta, which may be small, an int or left out"""
     y, score = np.ones(6), floats(-3, -1, 0.25, 1.125, 2.5, 4)
     return [call(y, score), call(y, score, delta=0.25), call(y, score, 2)]
 
 
-@check("logistic_derivatives", weight=3, general=True)
+@check("logistic_derivatives", weight=3, general=True, verify=right_derivatives)
 def test_logistic_seeded(rng):
     """Moderate scores, for both classes"""
     for n in (3, 9):
         yield call(labels(rng, n, n // 2), gradients(rng, n))
 
 
-@check("logistic_derivatives")
+@check("logistic_derivatives", verify=right_derivatives)
 def test_logistic_floor(rng):
     """Confident scores, on either side of where h meets its floor"""
     yield call(floats(1, 0), floats(20, -20))
     yield call(floats(0, 1, 1, 0, 0, 1), floats(16, -16, 12, -12, 9, -9))
 
 
-@check("logistic_derivatives")
+@check("logistic_derivatives", verify=right_derivatives)
 def test_logistic_extremes(rng):
     """A score of 0, and scores too large for exp"""
     yield call(floats(1), floats(0))

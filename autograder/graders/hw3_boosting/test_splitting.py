@@ -57,8 +57,8 @@ def test_gain_not_positive(rng):
 
 @check("newton_gain")
 def test_gain_without_penalty(rng):
-    """lam = 0, at tiny and large scales, with gradients of both signs on a side"""
-    g, goes_left = floats(3, -1, -4, 0.5, 2), np.array([False, False, True, True, False])
+    """lam = 0, at tiny and large scales, with gradients that cancel"""
+    g, goes_left = floats(3, -1, -4.5, 0.5, 2), np.array([False, False, True, True, False])
     yield call(g / 100, floats(0.002, 0.001, 0.004, 0.001, 0.002), goes_left, 0)
     yield call(g * 1e4, hessians(rng, 5), ~goes_left, 0.0)
 
@@ -81,11 +81,15 @@ def test_split_seeded(rng):
 
 @check("best_newton_split", verify=right_split)
 def test_split_candidates(rng):
-    """Repeated values, constant columns, ties, and more values than candidates"""
+    """Repeated values, constant columns, ties, near ties, and more values than candidates"""
     X = np.column_stack([np.full(28, 7.0), few_values(rng, 28)])
     yield call(X, gradients(rng, 28), np.ones(28), 0, 1)
-    yield call(*step_in(rng, 43, 1, 0), 1.0, 1)
+    # The candidates are quantiles, which the repeated value shifts, and the last is best.
+    x = rng.permutation(np.concatenate([np.arange(42.0), np.zeros(4)]))
+    yield call(x[:, None], np.where(x > 39, 9.0, -1.0), np.ones(46), 1.0, 1)
     yield call(ranks(4, 2), floats(2, -1, -1, 2), np.ones(4), 0.0, 1)
+    # The middle feature wins by 1e-7, which is not a tie.
+    yield call(1.0 * (ranks(4, 3) > [0, 2, 0]), floats(1, 0, 0, 1.0000001), np.ones(4), 0, 1)
 
 
 @check("best_newton_split", weight=2, verify=right_split)
@@ -94,11 +98,13 @@ def test_split_min_leaf_and_lam(rng):
     g, h = one_outlier(7), np.full(7, 0.25)
     yield call(ranks(7), g, h, 1.0, 3)
     yield call(ranks(7), g[::-1].copy(), h, 1.0, 3)
-    yield call(ranks(4), floats(1, 2, -3, -1), np.ones(4), 1.0, 2)
+    yield call(ranks(4) // 2, floats(1, 2, -3, 0), np.ones(4), 1.0, 2)
     # Cutting off the first row is best, unless lam is large or that row's hessian is.
     g, h = floats(3, 1, 1, -2, -2), floats(0.1, 1, 1, 1, 1)
     yield call(ranks(5), g, h, 0, 1)
     yield call(ranks(5), g, h, 10, 1)
+    # Equal gradients are worth parting when their hessians differ.
+    yield call(ranks(2, 3) * [0, 0, 1], np.ones(2), floats(0.1, 2), 0, 1)
 
 
 @check("best_newton_split", verify=right_split)
@@ -120,8 +126,9 @@ def test_split_or_none(rng):
     yield call(ranks(4), np.zeros(4), h, 1.0, 1)
     yield call(ranks(4), np.full(4, 2.0), h, 1.0, 1)
     yield call(np.ones((4, 2)), gradients(rng, 4), h, 0, 1)
-    yield call(ranks(3), floats(-2, 1, 3), h[:3], 1.0, 2)
+    yield call(ranks(4), floats(-2, -1, 1, 3), h, 1.0, 3)
     yield call(ranks(1), floats(2), h[:1], 1.0, 1)
     yield call(*XOR, h, 1.0, 1)
-    yield call(ranks(4) / 1024, floats(-1e-4, -2e-4, -1e-4, 3e-4), h, 1.0, 1)
+    # The gains are 0.4e-9 and 1.7e-9: further apart than a tie, by far more than rounding.
+    yield call(ranks(3) / 1024, floats(0, 0, 5e-5), h[:3], 0, 1)
     yield call(ranks(4) * 1e6, floats(1e4, 1e4, 1.1e4, 1.1e4), h, 0, 1)
