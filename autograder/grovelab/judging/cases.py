@@ -80,10 +80,7 @@ class Trial:
     def went_wrong_like(self, other: "Trial") -> bool:
         match self.reply, other.reply:
             case Returned() as mine, Returned() as theirs:
-                # The same complaint will do: results may differ in what a tie leaves free.
-                return self.why == other.why or (
-                    mine.changed == theirs.changed and is_equal(mine.value, theirs.value)
-                )
+                return mine.changed == theirs.changed and is_equal(mine.value, theirs.value)
             case Raised() as mine, Raised() as theirs:
                 return mine.kind == theirs.kind
             case Stopped() as mine, Stopped() as theirs:

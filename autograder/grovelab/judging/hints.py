@@ -27,17 +27,19 @@ class Catalogue:
     def recognise(self, task: str, attempt: Attempt) -> str | None:
         """The hint for a failed attempt. No student's worker may be running."""
         failed = {i for i, trial in enumerate(attempt.trials) if trial.failed}
-        best, best_agreement = None, 0.0
+        best, best_fit = None, (0.0, 0)
         for hint, mistaken in self._mistaken_attempts(task):
             theirs = {i for i, trial in enumerate(mistaken.trials) if trial.failed}
-            alike = sum(
-                attempt.trials[i].went_wrong_like(mistaken.trials[i]) for i in failed & theirs
-            )
+            pairs = {i: (attempt.trials[i], mistaken.trials[i]) for i in failed & theirs}
+            same = {i for i, (one, other) in pairs.items() if one.went_wrong_like(other)}
+            # The same complaint will do, since results may differ in what a tie leaves free.
+            alike = sum(i in same or "" != a.why == b.why for i, (a, b) in pairs.items())
             agreement = alike / max(len(failed | theirs), 1)
             # An answer that is right in general may hold this mistake among others.
             one_of_several = alike == len(theirs) and attempt.passed_a_general_check
-            if agreement > best_agreement and (agreement >= _ENOUGH_AGREEMENT or one_of_several):
-                best, best_agreement = hint, agreement
+            fit = agreement, len(same)
+            if fit > best_fit and (agreement >= _ENOUGH_AGREEMENT or one_of_several):
+                best, best_fit = hint, fit
         return best
 
     def _mistaken_attempts(self, task: str) -> list[tuple[str, Attempt]]:
