@@ -35,8 +35,14 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
     function = ast.parse(source)
     lines = ast.unparse(function).split("\n")
     seen: Counter[str] = Counter()
+    annotations = {
+        part
+        for node in ast.walk(function)
+        if (annotation := getattr(node, "annotation", getattr(node, "returns", None)))
+        for part in ast.walk(annotation)
+    }
     for position, node in enumerate(ast.walk(function)):
-        for field, value in _changes(node):
+        for field, value in () if node in annotations else _changes(node):
             mutant = copy.deepcopy(function)
             setattr([*ast.walk(mutant)][position], field, value)
             text = ast.unparse(mutant)
@@ -48,11 +54,7 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
 def _changes(node: ast.AST) -> Iterator[tuple[str, Any]]:
     match node:
         case ast.BinOp(op=op) | ast.AugAssign(op=op) | ast.BoolOp(op=op):
-            in_annotation = any(
-                isinstance(p, ast.Constant) and p.value is None for p in ast.walk(node)
-            )
-            if not (isinstance(op, ast.BitOr) and in_annotation):
-                yield from (("op", other()) for other in _OPERATORS.get(type(op), ()))
+            yield from (("op", other()) for other in _OPERATORS.get(type(op), ()))
         case ast.Compare(ops=ops):
             for i, comparison in enumerate(ops):
                 for other in _OPERATORS.get(type(comparison), ()):
