@@ -6,8 +6,6 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from statistics import mean, median
 
-from filelock import FileLock, Timeout
-
 from grovelab.classroom.ledger import auto_score
 from grovelab.classroom.marks import Mark, read_marks
 from grovelab.classroom.room import Classroom, Record
@@ -86,24 +84,15 @@ def grade_class(
         raise GrovelabError(f"Nothing is collected for {name}. Run `nbgrader collect {name}`.")
     if unknown := sorted(set(only) - set(collected)):
         raise GrovelabError(f"Nothing is collected for {name} from {', '.join(unknown)}.")
-    with room.gradebook() as gradebook:
+    with room.gradebook() as gradebook, room.lock(name):
         store = Store(room, gradebook, setup)
-        try:
-            lock = FileLock(store.folder / ".lock").acquire(timeout=0)
-        except Timeout:
-            raise GrovelabError(f"Another `grovelab grade {name}` is running.") from None
-        with lock:
+        marks = {mark.student: mark for mark in read_marks(room, gradebook, name)}
+        due = [s for s in sorted({*(only or collected)}) if force or not _is_done(store, marks[s])]
+        previous = {student: marks[student].record for student in due}
+        if due:
+            with unopened_pool as pool:
+                _grade(store, pool, due)
             marks = {mark.student: mark for mark in read_marks(room, gradebook, name)}
-            due = [
-                s
-                for s in dict.fromkeys(only or collected)
-                if force or not _is_done(store, marks[s])
-            ]
-            previous = {student: marks[student].record for student in due}
-            if due:
-                with unopened_pool as pool:
-                    _grade(store, pool, due)
-                marks = {mark.student: mark for mark in read_marks(room, gradebook, name)}
     return Run(setup, [marks[student] for student in collected], previous)
 
 

@@ -4,11 +4,13 @@ import glob
 import logging
 import os
 import re
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock, Timeout
 from msgspec import Struct
 from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
@@ -120,6 +122,19 @@ class Classroom:
 
     def results_folder(self, assignment: str) -> Path:
         return self.course.root / "grovelab-results" / assignment
+
+    def lock(self, assignment: str) -> AbstractContextManager[object]:
+        """Held while the assignment is graded or imported. It dies with its process."""
+        try:
+            return FileLock(self.make_results_folder(assignment) / ".lock").acquire(timeout=0)
+        except Timeout:
+            raise GrovelabError(f"{assignment} is being graded or imported already.") from None
+
+    def make_results_folder(self, assignment: str) -> Path:
+        folder = self.results_folder(assignment)
+        folder.parent.mkdir(0o770 if self.folders.groupshared else 0o700, exist_ok=True)
+        folder.mkdir(exist_ok=True)
+        return folder
 
     def record(self, assignment: str, student: str) -> Record | None:
         """None if there is none or it is damaged: grading again makes it anew."""

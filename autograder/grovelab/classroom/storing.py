@@ -45,9 +45,7 @@ class Store:
         )
         self._shared_inputs = hashlib.sha256(msgspec.msgpack.encode(shared)).digest()
         self._pending: list[Entry] = []
-        self.folder = room.results_folder(setup.assignment)
-        self.folder.parent.mkdir(0o770 if room.folders.groupshared else 0o700, exist_ok=True)
-        self.folder.mkdir(exist_ok=True)
+        self._folder = room.make_results_folder(setup.assignment)
 
     def prepare(self, student: str) -> tuple[Ticket, Job]:
         job = job_for(self._room.submitted(self._assignment, student), self._seed)
@@ -92,7 +90,7 @@ class Store:
         if entries:
             self._ledger.save(entries)
         for entry in entries:
-            _write_whole(self.folder / f"{entry.student}.json", msgspec.json.encode(entry.record))
+            _write_whole(self._folder / f"{entry.student}.json", msgspec.json.encode(entry.record))
 
 
 def _write_whole(path: Path, data: bytes) -> None:

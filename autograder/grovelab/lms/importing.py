@@ -1,12 +1,8 @@
 """`grovelab import`: from a bulk download into nbgrader's `submitted/`."""
 
-from contextlib import AbstractContextManager
-
-from filelock import FileLock, Timeout
-
 from grovelab.classroom.marks import read_marks
 from grovelab.classroom.room import Classroom
-from grovelab.errors import GrovelabError, Unreadable
+from grovelab.errors import Unreadable
 from grovelab.lms.download import Download
 from grovelab.lms.enrolling import NOT_IMPORTED, enrol, identify
 from grovelab.lms.gradefile import GradeFile
@@ -28,7 +24,7 @@ def import_download(
     summary.add("Nobody's files, left out", *download.strays)
     people = identify(download, roster, summary)
     times = submission_times(roster, timezone) if timezone else {}
-    with room.gradebook() as gradebook, _lock(room, assignment):
+    with room.gradebook() as gradebook, room.lock(assignment):
         register = Register(room, assignment, download.lms)
         enrol(gradebook, read_marks(room, gradebook, assignment), register, people, roster, summary)
         placer = Placer(room, assignment, register)
@@ -50,14 +46,3 @@ def import_download(
     )
     summary.complete = NOT_IMPORTED not in summary.sections
     return summary
-
-
-def _lock(room: Classroom, assignment: str) -> AbstractContextManager[object]:
-    """The one that `grovelab grade` holds."""
-    folder = room.results_folder(assignment)
-    folder.parent.mkdir(0o770 if room.folders.groupshared else 0o700, exist_ok=True)
-    folder.mkdir(exist_ok=True)
-    try:
-        return FileLock(folder / ".lock").acquire(timeout=0)
-    except Timeout:
-        raise GrovelabError(f"{assignment} is being graded or imported. Try again after.") from None
