@@ -63,7 +63,8 @@ def test_an_assignment_of_the_same_name_stops_it_before_anything_is_written(tmp_
     assert [path.name for path in tmp_path.iterdir()] == ["source"]
 
 
-def test_each_course_has_its_own_seed(tmp_path):
+def test_each_course_has_its_own_seed_and_is_private(tmp_path):
     for name in "ab":
         init(tmp_path / name, name)
+        assert (tmp_path / name).stat().st_mode & 0o077 == 0
     assert Course(tmp_path / "a").seed() != Course(tmp_path / "b").seed()

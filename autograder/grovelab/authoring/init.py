@@ -54,7 +54,7 @@ def init(root: Path, course_id: str) -> list[str]:
     if config.exists():
         _require_usual_layout(config, course)
     for name in _ANSWERS:
-        # Students who reach the exchange through this folder must not reach these.
+        # Private, whatever the modes of an existing course around them.
         (root / name).mkdir(0o700, parents=True, exist_ok=True)
     for new, original in files.items():
         if not new.exists():
@@ -62,6 +62,7 @@ def init(root: Path, course_id: str) -> list[str]:
             shutil.copyfile(original, new)
     course.seed(create=True)
     if is_new:
+        root.chmod(0o700)  # nbgrader leaves submissions and the gradebook readable by all
         (root / "pytest.ini").write_text(PYTEST_CONFIG, "utf-8")
     remarks = [f"Kept your {path}, which differs from Grovelab's." for path in kept]
     if not config.exists():
