@@ -10,7 +10,7 @@ NOTEBOOK_CELLS = 5000
 CODE_CHARACTERS = 1_000_000
 STATEMENTS = 10_000
 # Roughly characters parsed plus names followed, over all of a submission's files.
-READING_STEPS = 5_000_000
+READING_STEPS = 3_000_000
 
 # One task's run. Waiting counts only while the code sleeps, so a busy machine moves no mark.
 CPU_SECONDS = 3.0

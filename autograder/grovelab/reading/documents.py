@@ -70,9 +70,8 @@ def as_text(saved: Any) -> str:
         saved = "".join([part for part in saved if isinstance(part, str)])
     if not isinstance(saved, str):
         return ""
-    if not saved.isascii():
-        saved = saved.encode(errors="replace").decode().lstrip("\ufeff")
-    return saved.replace("\r\n", "\n").replace("\r", "\n")
+    text = saved if saved.isascii() else saved.encode(errors="replace").decode().lstrip("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def as_dict(saved: Any) -> dict[str, Any]:

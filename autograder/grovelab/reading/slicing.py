@@ -145,12 +145,14 @@ class Slicer:
 
     def _is_experiment(self, statement: Statement, name: str) -> bool:
         """Whether it runs a task that itself needs `name`, as when a loop resets a counter."""
-        if statement.is_definition or not statement.uses_now:
+        if statement.is_definition or statement.is_import:
             return False
         if name in self._tasks:
             return bool(self._reachable(statement.calls) & self._tasks)
         if not statement.always_binds and self._only_imports_again(statement, name):
             return True
+        if not statement.uses_now:
+            return False
         reached = self._reachable(statement.uses_now | statement.uses_later)
         return any(name in self._reach[task] for task in reached & self._reach.keys())
 

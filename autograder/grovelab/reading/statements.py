@@ -128,13 +128,16 @@ def statements_of(
 ) -> list[Statement]:
     """The statements of `text`, which is the code of `cell`."""
     found: list[Statement] = []
+    latest = None  # the index of the last function so far
     for item in parse_cell(text, allowance):
-        if found and (lost := _lost_indent(found[-1], item)):
-            found[-1] = Statement(cell, lost.source, broken=lost, binds=found[-1].binds)
+        if latest is not None and (lost := _lost_indent(found[latest], item)):
+            found[latest] = Statement(cell, lost.source, broken=lost, binds=found[latest].binds)
         elif isinstance(item, Broken):
             found.append(Statement(cell, item.source, broken=item, binds=set(item.names)))
+            latest = None if "def " in item.source else latest
         else:
             found += _expand(cell, item, in_notebook, allowance)
+            latest = len(found) - 1 if isinstance(item.node, ast.FunctionDef) else latest
     allowance.spend(50 * len(found))
     if in_notebook and any(statement.broken for statement in found):
         for statement in found:
@@ -184,8 +187,8 @@ def _expand(
             )
         ):  # how nbconvert exports a `%%time` cell
             for statement in statements_of(cell, f"%%{magic}\n{code}", in_notebook, allowance):
-                for part in ast.walk(statement.node) if statement.node else ():
-                    ast.copy_location(part, node)
+                for inner in ast.walk(statement.node) if statement.node else ():
+                    ast.copy_location(inner, node)
                 yield statement
         case ast.Delete():
             pass

@@ -49,7 +49,7 @@ def prose(parts: Iterable[Cell]) -> dict[str, Any]:
                 attachments[unshown[name]] = pictures
         pieces = _ATTACHED.split(markdown(part.source))
         for i in range(1, len(pieces), 2):
-            name = unshown.pop(pieces[i], None) or unshown.pop(unquote(pieces[i]), None)
+            name = unshown.pop(pieces[i], "") or unshown.pop(unquote(pieces[i]), "")
             pieces[i] = f"](attachment:{name})" if name else "] (a picture that was not saved)"
         texts += ["".join(pieces), *(f"![](attachment:{name})" for name in unshown.values())]
     return {"source": "\n\n".join(texts), "attachments": attachments}

@@ -56,7 +56,8 @@ def place(released: list[Cell], cells: list[Cell], answers: dict[Cell, str]) -> 
             continue
         is_prose = cell.kind != "code" or role.startswith(QUESTION_PREFIX)
         if index is not None and text == released[index].source.strip():
-            placement.twins.setdefault(index, cell)
+            if placement.twins.setdefault(index, cell) is not cell and cell.saved.get("outputs"):
+                placement.added[index].append(cell)
         elif question is not None and is_prose and not role.startswith(PROMPT_PREFIX):
             if (question, text) not in seen or cell.saved.get("attachments"):
                 seen.add((question, text))
