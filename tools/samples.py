@@ -25,13 +25,14 @@ def answers(assignment: str, style: str = "reference") -> dict[str, str]:
     """Each task's cell, as a student would fill it: helpers stand above the task that follows."""
     text = right_solution(assignment, style).read_text("utf-8")
     lines = [line for line in text.split("\n") if " SOLUTION" not in line]
-    tasks, cells, start = COURSE.points(assignment), {}, 0
-    for node in ast.parse("\n".join(lines)).body:
+    tasks, cells, module = COURSE.points(assignment), {}, ast.parse("\n".join(lines))
+    start = module.body[0].end_lineno if ast.get_docstring(module) else 0
+    for node in module.body:
         names = [getattr(node, "name", None)]
         names += [getattr(target, "id", None) for target in getattr(node, "targets", [])]
         for name in tasks.keys() & names:
             cells[name] = "\n".join(lines[start : node.end_lineno]).strip()
-            start = node.end_lineno or 0
+            start = node.end_lineno
     return cells
 
 
