@@ -36,6 +36,9 @@ def test_changing_points_and_leaving_a_task_out(course):
     edit(lesson, 'task="stump_weight" points=8', 'task="stump_weight" given=true')
     course.run("grovelab", "build", HW)
     course.run("nbgrader", "generate_assignment", HW, "--force")
+    released = (course.root / "release" / HW / f"{HW}.ipynb").read_text()
+    assert "`margins`, 2.5 points" in released and "`stump_weight`, not graded" in released
+    assert "5 functions to write (64.5 points)" in released
     course.hand_in("s1", HW, samples.answers(HW))
     assert "of 64.5: mean 64.5" in course.run("grovelab", "grade", HW).stdout
 

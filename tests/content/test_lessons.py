@@ -23,7 +23,8 @@ def lesson(assignment):
 @assignments
 def test_headings_and_rubrics_state_the_real_points(assignment):
     text, points = lesson(assignment), samples.COURSE.points(assignment)
-    assert re.findall(r"### Task (\d+): .* \(`(\w+)`, (\d+) points\)", text) == [
+    shown = samples.COURSE.stub(assignment, ".ipynb").read_text("utf-8")
+    assert re.findall(r"### Task (\d+): .* \(`(\w+)`, (\d+) points\)", shown) == [
         (str(number), task, f"{worth:g}") for number, (task, worth) in enumerate(points.items(), 1)
     ]
     questions = re.findall(r"(?s)question=\S+ points=(\d+).*?\*\*Rubric(.*?)END SOLUTION", text)
@@ -34,7 +35,7 @@ def test_headings_and_rubrics_state_the_real_points(assignment):
     assert (
         f"{len(points)} functions to write ({automatic:g} points) "
         f"and {len(questions)} written questions ({written} points)"
-    ) in " ".join(text.split())
+    ) in shown
 
 
 @assignments

@@ -53,6 +53,7 @@ def master_notebook(course: Course, assignment: str) -> NotebookNode:
     names = [nbgrader_metadata(cell)["grade_id"] for cell in cells if nbgrader_metadata(cell)]
     if twice := sorted({name for name in names if names.count(name) > 1}):
         raise GrovelabError(f"{path}: {', '.join(twice)} is there twice.")
+    _state_points(cells)
     taken: set[str] = set()
     for cell in cells:
         # Ids follow content, so that an edit to the lesson moves no other cell's id.
@@ -85,6 +86,23 @@ def stub_script(stub: NotebookNode, assignment: str) -> str:
             task = cell.id.removeprefix(CHECK_PREFIX)
             parts.append(f"def test_{task}() -> None:\n{textwrap.indent(cell.source, '    ')}")
     return "\n\n\n".join(parts) + "\n"
+
+
+def _state_points(cells: list[NotebookNode]) -> None:
+    """Fills in `@points(TASK)` and `@workload`, so that points are written in one place."""
+    graded = {m["grade_id"]: m["points"] for m in map(nbgrader_metadata, cells) if m.get("grade")}
+    tasks = [points for name, points in graded.items() if name.startswith(CHECK_PREFIX)]
+    workload = (
+        f"{len(tasks)} functions to write ({sum(tasks):g} points) and {len(graded) - len(tasks)} "
+        f"written questions ({sum(graded.values()) - sum(tasks):g} points)"
+    )
+
+    def worth(task: re.Match[str]) -> str:
+        points = graded.get(CHECK_PREFIX + task[1])
+        return "not graded" if points is None else f"{points:g} point{'s' * (points != 1)}"
+
+    for cell in cells:
+        cell.source = re.sub(r"@points\((\w+)\)", worth, cell.source).replace("@workload", workload)
 
 
 def _expand(cell: NotebookNode, reference: Reference) -> list[NotebookNode]:
