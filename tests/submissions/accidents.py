@@ -7,6 +7,7 @@ row says otherwise, they all keep full marks, and nobody is asked to look at the
 import base64
 import copy
 import json
+import sys
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -485,6 +486,7 @@ def constant_swept_by_an_experiment(d):
 def task_holds_an_experiments_result(d):
     d.remove("check-variance")
     d.add("runs = [gini(np.ones(2)) for _ in range(10**9)]\nvariance = np.var(runs)")
+    d.add("variance = np.zeros(2)\nvariance[0] = max(runs)")
 
 
 def helper_redefined(d):
@@ -602,6 +604,11 @@ syntax(
     "body_at_the_margin",
     answer("entropy", "def entropy(y):\n    'Bits.'\np = share(y)\nreturn p"),
     says="line 4",
+)
+syntax(
+    "newer_f_string",
+    starting("entropy", 'print(f"{"n"} is {len(y)}")'),
+    **({"loses": ""} if sys.version_info >= (3, 12) else {"attention": "may need Python 3.12"}),
 )
 syntax("no_colon", lambda d: d.edit("entropy", "(y):", "(y)"), says="line 1: def entropy(y)")
 syntax("tab_among_spaces", lambda d: d.edit("entropy", "    return", "\treturn"), says="line 3")

@@ -1,12 +1,11 @@
 """Whatever is handed in, reading and rebuilding give a valid notebook or a clear refusal."""
 
 import json
-import os
 import re
 
 import nbformat
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from grovelab.errors import Unreadable
@@ -17,18 +16,12 @@ from grovelab.results import Result
 from grovelab.sandbox.messages import encode
 from grovelab.text import printable
 from submissions.drafts import ANSWERS, ASSIGNMENT, CODE, NOTEBOOK, SCRIPT, Draft, zipped
+from submissions.seeded import seeded
 from tools import samples
 
 STUB = samples.COURSE.stub(ASSIGNMENT, ".ipynb")
 RELEASED = STUB.read_bytes()
 TASKS = list(samples.COURSE.points(ASSIGNMENT))
-seeded = settings(
-    max_examples=int(os.environ.get("EXAMPLES", 25)),
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
 
 KEYS = (
     "cells worksheets nbformat metadata nbgrader grade_id id cell_type source outputs data text "
@@ -107,7 +100,7 @@ def as_files(draft):
     return {NOTEBOOK: json.dumps(draft.notebook).encode()}
 
 
-@seeded
+@seeded()
 @given(
     st.sampled_from([NOTEBOOK, SCRIPT]), st.sampled_from([b"", b"{", CODE.encode()]), st.binary()
 )
@@ -115,7 +108,7 @@ def test_any_bytes(name, start, data):
     read_and_rebuild({name: start + data})
 
 
-@seeded
+@seeded()
 @given(st.lists(st.tuples(st.integers(0, 999), st.integers(0, 255)), max_size=4))
 def test_any_damage_to_a_zip(tmp_path_factory, damage):
     data = bytearray(zipped({SCRIPT: CODE}))
@@ -130,7 +123,7 @@ def test_any_damage_to_a_zip(tmp_path_factory, damage):
     read_and_rebuild(files)
 
 
-@seeded
+@seeded()
 @given(json_values, st.lists(st.tuples(st.integers(-1, 47), words, json_values), max_size=6))
 def test_any_damage_to_the_json(whole, damage):
     read_and_rebuild({NOTEBOOK: json.dumps(whole).encode()})
@@ -140,7 +133,7 @@ def test_any_damage_to_the_json(whole, damage):
     read_and_rebuild(as_files(draft))
 
 
-@seeded
+@seeded()
 @given(st.lists(odd_python, min_size=3, max_size=6))
 def test_any_python(texts):
     draft = Draft(STUB)
@@ -149,7 +142,7 @@ def test_any_python(texts):
     read_and_rebuild(as_files(draft) | {SCRIPT: texts[0].encode(), "helpers.py": texts[1].encode()})
 
 
-@seeded
+@seeded()
 @given(st.lists(st.tuples(st.integers(0, 999), st.sampled_from(TOKENS)), max_size=4))
 def test_any_slip_in_one_cell_leaves_the_other_answers(slips):
     draft, text = Draft(STUB), ANSWERS["entropy"]
@@ -162,7 +155,7 @@ def test_any_slip_in_one_cell_leaves_the_other_answers(slips):
         assert [statement.source for statement in submission.answers[task]] == [ANSWERS[task]]
 
 
-@seeded
+@seeded()
 @given(st.randoms(use_true_random=True), st.booleans())
 def test_no_shuffling_or_deleting_of_cells_drops_a_written_answer(random, forget_ids):
     draft = Draft(STUB)

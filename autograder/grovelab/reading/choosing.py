@@ -53,8 +53,10 @@ class Choice:
         return documents
 
     def _read(self, documents: list[Document], script: str) -> list[Work]:
-        works = []
-        for document in documents:
+        works: list[Work] = []
+        for document in sorted(documents, key=lambda document: CHECKPOINTS in document.name):
+            if CHECKPOINTS in document.name and any(map(_has_saved_answers, works)):
+                break
             try:
                 works.append(find_answers(document, self._tasks, script, self._allowance))
             except RecursionError:
@@ -74,11 +76,19 @@ class Choice:
         def merit(work: Work) -> tuple[int, ...]:
             path = PurePosixPath(work.document.name)
             saved = CHECKPOINTS not in path.parts
-            has_own = any(not found[0].is_import for found in work.answers.values())
+            has_own = _has_own_answers(work)
             blanks = sum(cell.source.strip() == BLANK_ANSWER for cell in work.document.cells)
             is_named = path.stem == self._assignment
             answers = len(work.answers)
-            return saved and has_own, has_own, answers, saved, -blanks, is_named, -len(path.parts)
+            return (
+                _has_saved_answers(work),
+                has_own,
+                answers,
+                saved,
+                -blanks,
+                is_named,
+                -len(path.parts),
+            )
 
         ours = [work for work in works if work.mentions_tasks or self._assignment in work.imports]
         # Of equals the last by name, since browsers and Canvas number later copies upwards.
@@ -146,6 +156,14 @@ def module_name(work: Work) -> str:
 
 def some(names: list[str]) -> str:
     return one_line(", ".join(names[:4]) + (" and more" if len(names) > 4 else ""), 400)
+
+
+def _has_own_answers(work: Work) -> bool:
+    return any(not found[0].is_import for found in work.answers.values())
+
+
+def _has_saved_answers(work: Work) -> bool:
+    return CHECKPOINTS not in work.document.name and _has_own_answers(work)
 
 
 def _stranger(work: Work, assignment: str) -> str:

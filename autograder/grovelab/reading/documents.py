@@ -67,7 +67,7 @@ def _conflict(name: str) -> Unreadable:
 def as_text(saved: Any) -> str:
     """A notebook's string or list of strings, with plain line ends. Anything else is empty."""
     if isinstance(saved, list):
-        saved = "".join([part for part in saved if isinstance(part, str)])
+        saved = "".join([part for part in saved if type(part) is str])
     if not isinstance(saved, str):
         return ""
     text = saved if saved.isascii() else saved.encode(errors="replace").decode().lstrip("\ufeff")

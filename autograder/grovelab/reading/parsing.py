@@ -112,7 +112,8 @@ def _parse_with_magics(text: str, first_line: int, allowance: Allowance) -> list
         from IPython.core.inputtransformer2 import TransformerManager
 
         try:
-            python = TransformerManager().transform_cell(text)
+            with warnings.catch_warnings(action="ignore"):
+                python = TransformerManager().transform_cell(text)
         except Exception:
             raise error from None
         blank_lines = text[: len(text) - len(text.lstrip())].count("\n")  # IPython drops them

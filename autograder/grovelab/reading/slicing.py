@@ -36,6 +36,12 @@ class Slicer:
                 ):
                     self._spend(len(statement.uses_now) + len(statement.uses_later))
                     self._uses[name] |= statement.uses_now | statement.uses_later
+        self._aliases: dict[str, set[str]] = defaultdict(set)
+        for statement in statements:
+            match statement.node:
+                case ast.Assign([ast.Name(one)], ast.Name(other)) if other in self._binders:
+                    self._aliases[one].add(other)
+                    self._aliases[other].add(one)
         self._answers = {
             task: [first, *(s for s in others if not self._needs_results(s, task))]
             for task, (first, *others) in answers.items()
@@ -45,7 +51,9 @@ class Slicer:
         self._needed = set().union(*self._reach.values()) if tasks else set(self._binders)
         self._writers = {name: [*binders] for name, binders in self._binders.items()}
         for statement in statements:
-            for name in (self._fills(statement) & self._needed) - statement.binds:
+            for name in (
+                self._with_aliases(self._fills(statement)) & self._needed
+            ) - statement.binds:
                 self._writers.setdefault(name, []).append(statement)
         for name in self._needed & self._writers.keys():
             writers = self._writers[name]
@@ -68,14 +76,21 @@ class Slicer:
                 if name in statement.uses_now and statement.always_binds:
                     wanted.add((name, statement.position))
                 times = {at, horizon} if statement.is_definition else {statement.position, horizon}
+                if isinstance(statement.node, ast.ClassDef):
+                    times.add(statement.position)  # its body runs at once
                 wanted |= {(used, time) for used in statement.uses_later for time in times}
                 self._spend(1 + len(wanted))
                 pending |= wanted - seen
                 seen |= wanted
         names = {name for name, _ in seen}
-        unexplained = names - _GIVEN - self._writers.keys() - self._tasks
-        kept.update(s for s in self._binders["*"] if s.position < horizon or unexplained)
+        stars = self._binders["*"]
+        kept.update(s for s in stars if s.position < horizon or self._unexplained(names))
         return sorted(kept, key=lambda s: s.position), names
+
+    def _unexplained(self, names: set[str]) -> bool:
+        return any(
+            n not in _GIVEN and n not in self._writers and n not in self._tasks for n in names
+        )
 
     def _in_effect(self, name: str, at: int) -> list[Statement]:
         writers = self._writers.get(name, [])
@@ -91,7 +106,8 @@ class Slicer:
         if before[last].is_definition:
             return before[last:]
         # What stands if that assignment fails, or takes a function's name for a number.
-        cheap = [s for s in before[:last] if s.is_definition or not (s.uses_now or s.broken)]
+        bindings = [s for s in before[:last] if name in s.binds and (s.always_binds or s.is_import)]
+        cheap = [s for s in bindings if s.is_definition or s.uses_now <= _GIVEN]
         return cheap[-1:] + before[last:]
 
     def _versions(self, task: str, before: list[Statement], at: int) -> list[Statement]:
@@ -113,7 +129,7 @@ class Slicer:
 
     def _fills(self, statement: Statement) -> set[str]:
         """The names whose contents change when `statement` runs."""
-        if statement.is_import or not statement.node or not statement.uses_now:
+        if statement.is_import or not statement.node:
             return set()
         if statement.is_definition:
             if not getattr(statement.node, "decorator_list", None):
@@ -135,6 +151,11 @@ class Slicer:
                     filled |= binder.global_writes | (binder.effects[0] & binder.uses_later)
         return filled
 
+    def _with_aliases(self, names: set[str]) -> set[str]:
+        aliases = names.union(*(self._aliases.get(name, ()) for name in names))
+        self._spend(len(aliases))
+        return aliases
+
     def _holds_data(self, name: str) -> bool:
         self._spend(len(self._binders.get(name, ())))
         return any(
@@ -148,11 +169,17 @@ class Slicer:
         if statement.is_definition or statement.is_import:
             return False
         if name in self._tasks:
-            return bool(self._reachable(statement.calls) & self._tasks)
+            return self._needs_results(statement, name)
         if not statement.always_binds and self._only_imports_again(statement, name):
             return True
         if not statement.uses_now:
             return False
+        if (
+            statement.always_binds
+            and self._unexplained(statement.uses_now)
+            and not self._binders["*"]
+        ):
+            return True  # it can only fail
         reached = self._reachable(statement.uses_now | statement.uses_later)
         return any(name in self._reach[task] for task in reached & self._reach.keys())
 

@@ -18,8 +18,16 @@ from grovelab.sandbox.messages import SOURCE_PREFIX
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
-_FILLING_METHODS = {"append", "extend", "insert", "update", "add", "setdefault", "register"}
+_FILLING_METHODS = {
+    *("append", "extend", "insert", "update", "add", "setdefault", "register"),
+    *("pop", "remove", "sort", "clear"),
+}
 _MAIN_GUARD = re.compile(r"""if\s+__name__\s*==\s*["']__main__["']\s*:""")
+# The public checks as released are half of the code, and nothing in them is needed.
+_CHECK_CELL = re.compile(r'check\(\n +"(\w+)",\n(?: .*\n)*\)\s*')
+_CHECK_FUNCTION = re.compile(
+    r"\ndef test_\w+\(\) -> None:\n    check\(\n(?:     .*\n)*    \)\n(?=\n*def )"
+)
 _INDENTED_RETURN = re.compile(r"^[ \t]+return\b", re.MULTILINE)
 
 
@@ -83,12 +91,16 @@ class Statement:
                 and not isinstance(part.ctx, ast.Load)
             ):
                 surely.add(_root(getattr(part, "target", part)))
+            elif isinstance(part, ast.Call) and getattr(part.func, "attr", "") in _FILLING_METHODS:
+                surely.add(_root(part.func))
             elif isinstance(part, ast.Expr) and isinstance(call := part.value, ast.Call):
                 if isinstance(call.func, ast.Attribute):
-                    (surely if call.func.attr in _FILLING_METHODS else maybe).add(_root(call.func))
-                if _root(call.func) not in ("print", "display"):
-                    maybe.update(map(_root, call.args[:1]))
-        return surely, maybe
+                    maybe.update(map(_root, [call.func, *call.args[:1]]))
+                elif _root(call.func) == "setattr":
+                    surely.update(map(_root, call.args[:1]))
+                elif _root(call.func) not in ("print", "display"):
+                    maybe.update(map(_root, [*call.args, *(word.value for word in call.keywords)]))
+        return surely - {"np", "numpy"}, maybe  # `np.append` fills nothing
 
     @cached_property
     def calls(self) -> set[str]:
@@ -127,6 +139,10 @@ def statements_of(
     cell: Cell, text: str, in_notebook: bool, allowance: Allowance
 ) -> list[Statement]:
     """The statements of `text`, which is the code of `cell`."""
+    if not in_notebook:
+        text = _CHECK_FUNCTION.sub(lambda check: "\n" * check[0].count("\n"), text)
+    elif check := _CHECK_CELL.fullmatch(text):
+        return [Statement(cell, text, checked_task=check[1])]
     found: list[Statement] = []
     latest = None  # the index of the last function so far
     for item in parse_cell(text, allowance):
@@ -190,7 +206,7 @@ def _expand(
                 for inner in ast.walk(statement.node) if statement.node else ():
                     ast.copy_location(inner, node)
                 yield statement
-        case ast.Delete():
+        case ast.Delete(targets) if any(isinstance(target, ast.Name) for target in targets):
             pass
         case _ if task := _checked_task(node):
             yield Statement(cell, item.source, checked_task=task)
@@ -214,13 +230,20 @@ def _checked_task(node: ast.stmt) -> str | None:
 
 
 def _analyse(cell: Cell, item: Parsed) -> Statement:
+    statement = Statement(cell, item.source, item.node)
+    if (
+        isinstance(item.node, ast.FunctionDef)
+        and statement.is_stub
+        and "NotImplemented" in item.source
+    ):
+        statement.binds.add(item.node.name)
+        return statement
     try:
         with warnings.catch_warnings(action="ignore"):
             table = symtable.symtable(item.source, "", "exec")
     except PARSE_ERRORS as error:
         broken = as_broken(error, item.source, item.node.lineno, offset=item.node.lineno - 1)
         return Statement(cell, item.source, broken=broken, binds=set(broken.names))
-    statement = Statement(cell, item.source, item.node)
     for symbol in table.get_symbols():
         if symbol.is_assigned() or symbol.is_imported():
             statement.binds.add(symbol.get_name())
@@ -235,17 +258,34 @@ def _analyse(cell: Cell, item: Parsed) -> Statement:
                 statement.uses_later.add(symbol.get_name())
                 if symbol.is_assigned():
                     statement.global_writes.add(symbol.get_name())
+    if "for" in item.source and not statement.is_definition:
+        _forget_comprehension_variables(statement, item.node)
     if isinstance(item.node, ast.AugAssign) or getattr(item.node, "value", True) is None:
         statement.binds.clear()  # `x += 1` fills x, and `x: int` does nothing
-    elif isinstance(item.node, ast.Assign) and ":=" not in item.source:
-        # From Python 3.12 the table also lists the variables of comprehensions.
-        targets = [part for target in item.node.targets for part in ast.walk(target)]
-        statement.binds &= {part.id for part in targets if isinstance(part, ast.Name)}
-    elif isinstance(item.node, ast.Expr) and ":=" not in item.source:
-        statement.binds.clear()
+        statement.uses_now |= statement.effects[0]
     elif not statement.always_binds:
         statement.uses_now -= _assigned_before_use(item.node)
     return statement
+
+
+def _forget_comprehension_variables(statement: Statement, node: ast.stmt) -> None:
+    """From Python 3.12 the symbol table lists them among the statement's own names."""
+    variables, stored, loaded = set[str](), set[str](), set[str]()
+    outside: dict[ast.AST, set[str]] = {}  # a first iterable is read outside its comprehension
+    pending: list[tuple[ast.AST, set[str]]] = [(node, set())]
+    while pending:
+        part, local = pending.pop()
+        local = outside.get(part, local)
+        if isinstance(part, ast.Name) and part.id not in local:
+            (loaded if isinstance(part.ctx, ast.Load) else stored).add(part.id)
+        elif isinstance(part, ast.ListComp | ast.SetComp | ast.DictComp):
+            outside[part.generators[0].iter] = local
+            targets = [name for loop in part.generators for name in ast.walk(loop.target)]
+            local = local | {name.id for name in targets if isinstance(name, ast.Name)}
+            variables |= local
+        pending += [(child, local) for child in ast.iter_child_nodes(part)]
+    statement.binds -= variables - stored
+    statement.uses_now -= variables - loaded
 
 
 def _assigned_before_use(node: ast.stmt) -> set[str]:

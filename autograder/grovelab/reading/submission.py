@@ -14,6 +14,7 @@ from grovelab.reading.parsing import Broken
 from grovelab.reading.slicing import Slicer
 from grovelab.reading.statements import Statement
 from grovelab.sandbox.messages import SOURCE_PREFIX, Program, Raised, Step
+from grovelab.sandbox.runtime import ALLOWED_IMPORTS
 
 
 class Submission:
@@ -62,7 +63,8 @@ class Submission:
         """What to run for an answered `task` and the functions passed to it; the names it uses."""
         statements, names = self._slicer.slice([task, *also], self._horizons[task])
         program = self._compile(statements)
-        if self._modules:
+        local = [*self._modules, *self._folders]
+        if any(name in s.source for s in statements if "import" in s.source for name in local):
             for name, kept in self._imported(statements).items():
                 program.modules[name] = self._compile(kept)
                 names.update(*(statement.binds for statement in kept))
@@ -87,7 +89,7 @@ class Submission:
             )
             if len(words) + len(imports) == known:
                 return {folder: [] for folder in imports & self._folders} | modules
-            for name in sorted(imports & self._modules.keys()):
+            for name in sorted((imports - ALLOWED_IMPORTS) & self._modules.keys()):
                 work = self._modules[name]
                 slicer = Slicer(work.statements, {}, (), self._allowance)
                 modules[name] = slicer.slice(words, len(work.statements))[0]
