@@ -23,7 +23,9 @@ def installed_from_git(tmp_path):
 @pytest.mark.parametrize("source", ["installed_wheel", "installed_from_git"])
 def test_a_new_course_grades(source, request, tmp_path):
     bin = request.getfixturevalue(source)
-    where = run("python", "-c", "import grovekit, grovelab; print(grovelab.__file__)", cwd=tmp_path, bin=bin)
+    where = run(
+        "python", "-c", "import grovekit, grovelab; print(grovelab.__file__)", cwd=tmp_path, bin=bin
+    )
     assert where.stdout.startswith(str(bin.parent))
     run("grovelab", "init", "course", cwd=tmp_path, bin=bin)
     course = SampleCourse(tmp_path / "course")

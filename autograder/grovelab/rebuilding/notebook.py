@@ -152,7 +152,14 @@ def _summary(result: Result) -> Json:
         passed = sum(task.status == "passed" for task in result.tasks.values())
         lines = [
             f"**Hidden checks: {result.score:g} of {result.max_score:g} points; {passed} of "
-            f"{len(result.tasks)} tasks passed.** Each task's feedback is under its check."
+            f"{len(result.tasks)} tasks passed.** Each task's feedback is under its check.",
+            "",
+            "| Task | Points | Result |",
+            "|:--|--:|:--|",
+        ]
+        lines += [
+            f"| `{name}` | {task.score:g} / {task.max_score:g} | {task.status.replace('_', ' ')} |"
+            for name, task in result.tasks.items()
         ]
     notes = [f"- {_as_typed(note)}" for note in result.notes]
     return _markdown("\n".join([*lines, "", *notes]))
