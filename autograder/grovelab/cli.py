@@ -2,6 +2,7 @@
 
 import gc
 import importlib.util
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,8 @@ class _Commands(click.Group):
 def main() -> None:
     """Autograded exercises on decision trees and gradient boosting."""
     gc.set_threshold(200_000)  # importing nbgrader otherwise spends much of its time collecting
+    # jsonschema takes a second to build this optional checker of IRIs, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @main.command()
