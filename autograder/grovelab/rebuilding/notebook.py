@@ -154,13 +154,12 @@ def _summary(result: Result) -> Json:
             f"**Hidden checks: {result.score:g} of {result.max_score:g} points; {passed} of "
             f"{len(result.tasks)} tasks passed.** Each task's feedback is under its check.",
             "",
-            "| Task | Points | Result |",
-            "|:--|--:|:--|",
+            "| Task | Result | Points |",
+            "|:--|:--|--:|",
         ]
-        lines += [
-            f"| `{name}` | {task.score:g} / {task.max_score:g} | {task.status.replace('_', ' ')} |"
-            for name, task in result.tasks.items()
-        ]
+        for name, task in result.tasks.items():
+            status, points = task.status.replace("_", " "), f"{task.score:g} / {task.max_score:g}"
+            lines.append(f"| `{name}`&emsp; | {status}&emsp; | {points} |")  # pages pad no cell
     notes = [f"- {_as_typed(note)}" for note in result.notes]
     return _markdown("\n".join([*lines, "", *notes]))
 
