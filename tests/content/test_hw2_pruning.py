@@ -9,6 +9,7 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from grovekit import Fold, Node, datasets, grown
+from grovekit.experiments import hw2_pruning as lab
 from grovekit.plots import nodes
 from solutions import hw1_trees
 from solutions import hw2_pruning as reference
@@ -155,6 +156,18 @@ def test_choose_alpha_counts_rows_and_takes_the_largest_of_a_tie():
         Fold(*stump, np.array([[1.0], [2.0], [2.0]]), np.zeros(3)),
     ]
     assert reference.choose_alpha(folds, [2, 3, 0.5, 1.5], reference.error_cost) == 3
+
+
+def test_the_experiment_accepts_a_path_whose_ties_are_not_merged():
+    def unmerged(*args):
+        *path, (alpha, _) = reference.pruning_path(*args)
+        return [*path, (alpha, 3), (alpha + 1e-10, 1)]
+
+    def shown(pruning_path):
+        exhibits = lab.whole_path.exhibits(vars(reference) | {"pruning_path": pruning_path})
+        return [str(exhibit) for exhibit in exhibits if not callable(exhibit)]
+
+    assert shown(unmerged) == shown(reference.pruning_path)
 
 
 def test_the_given_tree_is_left_unchanged():
