@@ -101,16 +101,23 @@ def newton_gain(g: Array, h: Array, goes_left: Array, lam: float) -> float:
 
 
 def best_newton_split(
-    X: Array, g: Array, h: Array, lam: float, min_leaf: int, features: Sequence[int] | None = None
+    X: Array,
+    g: Array,
+    h: Array,
+    lam: float,
+    min_leaf: int,
+    features: Sequence[int] | Array | None = None,
 ) -> Split | None:
     """The admissible `Split(feature, threshold, gain)` of largest `newton_gain`, or None.
 
     `X` has shape (n, d); `g` and `h` have shape (n,). Search only the columns in `features`, a
-    non-empty sequence of indices in any order, or every column if it is None. The split's
-    feature is a column index of `X`. Feature j's candidates are `boosting_thresholds(X[:, j])`,
-    and a row goes left when `X[i, j] <= threshold`. A candidate is admissible when each side
-    has at least `min_leaf` (>= 1) rows. Return the candidate itself as the threshold. Return
-    None if all of `g` is 0, or no admissible candidate has a gain above 0.
+    non-empty list, tuple or array of indices in any order, or every column if it is None. The
+    split's feature is a column index of `X`.
+
+    Feature j's candidates are `boosting_thresholds(X[:, j])`, and a row goes left when
+    `X[i, j] <= threshold`. A candidate is admissible when each side has at least `min_leaf`
+    (>= 1) rows. Return the candidate itself as the threshold. Return None if all of `g` is 0,
+    or no admissible candidate has a gain above 0.
 
     Ties: any candidate within 1e-9 * max(1, best gain) of the best gain is right. If the best
     gain is within 1e-9 * max(1, G^2 / (H + lam)) of 0 (and `g` is not all 0), both it and None

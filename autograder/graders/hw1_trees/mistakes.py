@@ -196,6 +196,7 @@ MISTAKES = [
     Mistake(
         "best_split", "only the left side is held to min_leaf rows", " <= len(y) - min_leaf", ""
     ),
+    Mistake("best_split", "only the right side is held to min_leaf rows", "min_leaf <= np.", "np."),
     Mistake(
         "best_split",
         "a split is accepted when either side has min_leaf rows; both must",
@@ -347,6 +348,18 @@ MISTAKES = [
         "best_split may return None, and the node is then a leaf",
         "split is None",
         "max_depth == 0",
+    ),
+    Mistake(
+        "grow_tree",
+        "targets that are merely close are taken for equal",
+        "split is None",
+        "split is None or np.allclose(y, y[0])",
+    ),
+    Mistake(
+        "grow_tree",
+        "a split on feature 0 is taken for no split, since 0 counts as false",
+        "split is None",
+        "split is None or not split.feature",
     ),
     Mistake(
         "grow_tree",

@@ -28,6 +28,7 @@ def test_tree_depth_and_purity(rng):
     yield call(*in_order(0, 1, 0, 1, 0, 1, 0, 1), gini, 30)
     yield call(*in_order(2.5, 2.5, 2.5), variance, 2)
     yield call(np.array([[1.0], [0.0], [1.0], [1.0]]), np.array([1.0, 0.0, 0.0, 1.0]), gini, 3)
+    yield call(*in_order(1e6, 1e6 + 1), variance, 1)
     # The root's mean is 0 and its right child's is 1, yet neither is pure.
     yield call(*in_order(-2, 0.5, 1.5), variance, 2)
 

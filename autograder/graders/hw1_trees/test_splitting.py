@@ -46,6 +46,9 @@ def test_split_none(rng):
     """None for equal labels, constant features or a single row, and only then"""
     yield call(reals(rng, 3, 2), np.ones(3), gini)
     yield call(*in_order(2.5, 2.5), variance)
+    # Their means are rounded, so a cut can seem to gain a little.
+    for value, n in ((0.1, 3), (0.7, 6)):
+        yield call(*in_order(*[value] * n), variance)
     yield call(np.ones((4, 2)), labels(rng, 4, 2), gini)
     yield call(*in_order(1), gini)
     yield call(*in_order(-2, 0.5, 1.5), variance)

@@ -260,6 +260,16 @@ MISTAKES = [
         "False",
     ),
     split("a gain of exactly 0 is accepted, so a g that is all 0 gets split", NO_GAIN, "best < 0"),
+    split(
+        "features may be an array, which is neither true nor false; test it with `is None`",
+        "features is None",
+        "not features",
+    ),
+    split(
+        "one gradient of 0 stops the search; only a g that is all 0 should",
+        NO_GAIN,
+        f"{NO_GAIN} or not g.all()",
+    ),
     split("a small gain is treated as none; any gain above 0 counts", NO_GAIN, "best <= 1e-6"),
     split(
         "the last candidate is skipped; among quantiles, it can be the best",

@@ -23,6 +23,8 @@ def test_value_without_penalty(rng):
     """lam = 0, also when the hessians are tiny"""
     yield call(gradients(rng, 3), hessians(rng, 3), 0)
     yield call(floats(1, 0.5), floats(0.002, 0.003), 0.0)
+    # The logistic loss's least hessians. A harmless 1e-12 in the divisor does not show.
+    yield call(floats(-1, -1), floats(1e-6, 2e-6), 0.0)
 
 
 @check("leaf_value")
@@ -117,6 +119,9 @@ def test_split_features(rng):
     yield call(*data, [3, 0, 2])
     yield call(*data, features=(2, 3))
     yield call(*data, features=[0])
+    # As rng.choice gives them. An array is neither true nor false, unless it is [0].
+    yield call(*data, np.array([2, 0]))
+    yield call(*data, np.array([0]))
 
 
 @check("best_newton_split", weight=2, verify=right_split)
@@ -129,6 +134,7 @@ def test_split_or_none(rng):
     yield call(ranks(4), floats(-2, -1, 1, 3), h, 1.0, 3)
     yield call(ranks(1), floats(2), h[:1], 1.0, 1)
     yield call(*XOR, h, 1.0, 1)
+    yield call(ranks(3), floats(-2, 0, 3), h[:3], 1.0, 1)
     # The gains are 0.4e-9 and 1.7e-9: further apart than a tie, by far more than rounding.
     yield call(ranks(3) / 1024, floats(0, 0, 5e-5), h[:3], 0, 1)
     yield call(ranks(4) * 1e6, floats(1e4, 1e4, 1.1e4, 1.1e4), h, 0, 1)

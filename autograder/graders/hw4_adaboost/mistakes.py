@@ -34,6 +34,7 @@ MISTAKES = [
         "np.exp(-y * score)",
         "np.exp(y * score)",
     ),
+    derivatives("the exponent lacks the label: it is -y * score", "-y * score", "-score"),
     derivatives(
         "h has a lower limit, but the exponential loss needs none",
         "loss, loss",
@@ -233,7 +234,7 @@ MISTAKES = [
         "if error >= 0.5 - 1e-9 or error == 0:",
     ),
     fit_adaboost(
-        "an error of exactly 0.5 does not stop the boosting, but it must",
+        "a stump whose error is exactly 0.5 is kept; it must end the boosting, and be left out",
         "error >= 0.5 - 1e-9",
         "error > 0.5 + 1e-9",
     ),

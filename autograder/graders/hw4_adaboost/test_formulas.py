@@ -25,7 +25,7 @@ def test_derivatives_at_zero(rng):
 @check("exponential_derivatives")
 def test_derivatives_far_out(rng):
     """Large scores, right and wrong"""
-    yield call(np.array([1.0, -1.0, 1.0, -1.0]), np.array([-40.0, 25.0, 15.0, -30.0]))
+    yield call(np.array([1.0, -1.0, 1.0, -1.0]), np.array([-60.0, 25.0, 15.0, -30.0]))
 
 
 @check("stump_weight", weight=3, general=True)

@@ -74,5 +74,6 @@ def test_stump_weighs_exactly(rng):
     yield call(*line("-+-+"), np.array([4e6, 1e6, 2e6, 3e6]))
     yield call(*line("-+-+"), np.array([2.0, 1.0, 1.000001, 2.0]))
     yield call(*line("-+-+"), np.array([2.0, 1.000001, 1.0, 2.0]))
+    yield call(*line("--+"), np.array([1.0, 1e-7, 1.0]))
     # Gini impurity and entropy prefer the cut at 1, which leaves one side pure.
     yield call(*line("-+-+"), np.array([20.0, 9.0, 10.0, 11.0]))

@@ -35,8 +35,9 @@ class Catalogue:
             # The same complaint will do, since results may differ in what a tie leaves free.
             alike = sum(i in same or "" != a.why == b.why for i, (a, b) in pairs.items())
             agreement = alike / max(len(failed | theirs), 1)
-            # An answer that is right in general may hold this mistake among others.
-            one_of_several = alike == len(theirs) and attempt.passed_a_general_check
+            # An answer that is right in general may hold this mistake among others. One case
+            # alone can match by chance.
+            one_of_several = 1 < alike == len(theirs) and attempt.passed_a_general_check
             fit = agreement, len(same)
             if fit > best_fit and (agreement >= _ENOUGH_AGREEMENT or one_of_several):
                 best, best_fit = hint, fit
