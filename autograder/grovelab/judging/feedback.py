@@ -16,10 +16,10 @@ _ADVICE = {
 }
 
 
-def stand_in_note(stand_ins: list[str], passed: bool) -> str:
-    names = ", ".join(stand_ins)
-    note = f"Graded with the reference standing in for {names}, so that one mistake costs once."
-    return note if passed else f"{note} Fix that first, then try the call below."
+def stand_in_note(stand_ins: list[str], passed: bool, was_slow: bool) -> str:
+    why = "since with your own it ran out of time" if was_slow else "so that one mistake costs once"
+    note = f"Graded with the reference standing in for {', '.join(stand_ins)}, {why}."
+    return note if passed or was_slow else f"{note} Fix that first, then try the call below."
 
 
 def explain(

@@ -28,6 +28,11 @@ class _Runs:
     helped: Attempt | None = None
     stand_ins: tuple[str, ...] = ()
 
+    @property
+    def is_slow(self) -> bool:
+        """Out of time, though right on some general data: perhaps no endless loop."""
+        return bool(self.own and self.own.timed_out and self.own.passed_a_general_check)
+
 
 class Marker:
     """Everything about one assignment that a batch shares."""
@@ -92,13 +97,15 @@ class Marker:
     ) -> None:
         """In the reference's order, so that the worker never holds the answer that it is asked."""
         failed: list[str] = []
-        for task in self.functions:
+        for position, task in enumerate(self.functions):
             run = runs.get(task)
             if (run and run.own and run.own.is_right) or (
                 task not in points and task in submission.answers
             ):
                 continue
-            if run and (stand_ins := tuple(name for name in failed if name in run.uses)):
+            # An earlier function that is right but slow must not cost this task its points.
+            suspects = self.functions[:position] if run and run.is_slow else failed
+            if run and (stand_ins := tuple(name for name in suspects if name in run.uses)):
                 program = msgspec.structs.replace(run.program, stand_ins=self._step(stand_ins))
                 run.helped, run.stand_ins = self.suite.run(task, program), stand_ins
                 if run.helped.is_right and not (run.own and run.own.timed_out):
@@ -125,7 +132,8 @@ class Marker:
         )
         stand_ins = list(run.stand_ins) if attempt is run.helped else []
         checks = [CheckResult(check.name, passed) for check, passed in attempt.passed.items()]
-        lines = [feedback.stand_in_note(stand_ins, attempt.is_right)] if stand_ins else []
+        note = feedback.stand_in_note(stand_ins, attempt.is_right, run.is_slow)
+        lines = [note] if stand_ins else []
         if attempt.is_right:
             return TaskResult("passed", points, points, "".join(lines), None, stand_ins, checks)
         lines += feedback.explain(attempt, run.own, hint, submission)
