@@ -33,6 +33,8 @@ class Bench:
     scratch: Path
     seed: int
     assignments: list[str]
+    loops: str
+    """Which of the right solutions stands for plain loops."""
 
     def folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
@@ -41,7 +43,7 @@ class Bench:
         return classes.our_course(self.folder(), name, students, self.seed)
 
     def students(self, name: str, size: int) -> list[classes.Answers]:
-        return classes.make_class(name, size, self.seed)
+        return classes.make_class(name, size, self.seed, self.loops)
 
     def stock_seconds(self, name: str, students: list[classes.Answers]) -> float:
         root = classes.stock_course(self.folder(), name, students)
@@ -138,7 +140,7 @@ def one_command(bench: Bench) -> Rows:
 def a_students_notebook(bench: Bench) -> Rows:
     yield "Solved with plain loops", "Top to bottom", "Slowest public check"
     for name in bench.assignments:
-        solved = json.dumps(samples.notebook(name, samples.answers(name, "loops")))
+        solved = json.dumps(samples.notebook(name, samples.answers(name, bench.loops)))
         notebook, start = nbformat.reads(solved, 4), time.perf_counter()
         NotebookClient(notebook).execute(cwd=samples.COURSE.kit.parent)
         wall = time.perf_counter() - start
@@ -163,15 +165,18 @@ TABLES: dict[str, Callable[[Bench], Rows]] = {
 @click.argument("tables", nargs=-1, type=click.Choice(list(TABLES)))
 @click.option("--assignment", "assignments", multiple=True, help="Default: all five.")
 @click.option("--seed", type=int, help="For the class and the hidden data. Default: a new one.")
-def main(tables: tuple[str, ...], assignments: tuple[str, ...], seed: int | None) -> None:
+@click.option("--loops", type=click.Choice(["loops", "beginner"]), default="loops")
+def main(
+    tables: tuple[str, ...], assignments: tuple[str, ...], seed: int | None, loops: str
+) -> None:
     """Time Grovelab and stock nbgrader side by side."""
     seed = random.getrandbits(32) if seed is None else seed
     names = [samples.COURSE.require(name) for name in assignments] or samples.COURSE.assignments
-    print(f"Seed {seed}; {os.cpu_count()} cores; {platform.platform()}")
+    print(f"Seed {seed}; {loops}.py; {os.cpu_count()} cores; {platform.platform()}")
     for table in tables or TABLES:
         print()
         with tempfile.TemporaryDirectory() as scratch:
-            for number, row in enumerate(TABLES[table](Bench(Path(scratch), seed, names))):
+            for number, row in enumerate(TABLES[table](Bench(Path(scratch), seed, names, loops))):
                 print(f"| {' | '.join(row)} |", flush=True)
                 if number == 0:
                     print("|---" * len(row) + "|")

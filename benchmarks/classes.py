@@ -15,14 +15,14 @@ Answers = dict[str, str]
 PICTURE_BYTES = 15_000
 
 
-def make_class(assignment: str, size: int, seed: int) -> list[Answers]:
+def make_class(assignment: str, size: int, seed: int, loops: str) -> list[Answers]:
     """Half plain loops, a quarter vectorised, a quarter with one catalogue mistake."""
     rng = random.Random(seed)
-    styles = {s: samples.answers(assignment, s) for s in ("loops", "vectorised", "reference")}
+    styles = {s: samples.answers(assignment, s) for s in (loops, "vectorised", "reference")}
     mistakes = samples.mistakes(assignment)
     students = []
     for number in range(size):
-        code = styles[("loops", "vectorised", "loops", "reference")[number % 4]]
+        code = styles[(loops, "vectorised", loops, "reference")[number % 4]]
         if number % 4 == 3:
             code = code | samples.mistaken_answer(assignment, rng.choice(mistakes))
         students.append({task: _made_distinct(cell, rng) for task, cell in code.items()})
