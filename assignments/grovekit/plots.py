@@ -77,17 +77,22 @@ def draw_tree(
 
 
 def draw_regions(
-    predict: Callable[[Array], Array], X: Array, y: Array, title: str = "", ax: Any = None
+    predict: Callable[[Array], Array],
+    X: Array,
+    y: Array,
+    title: str = "",
+    ax: Any = None,
+    pixels: int = 240,
 ) -> None:
     """Shade the plane orange where `predict` is above 0.5, under the rows of two-feature `X`."""
     from matplotlib.colors import ListedColormap
 
     ax = ax or panels(width=3.6)
     low, high = X.min(axis=0), X.max(axis=0)
-    grid = np.meshgrid(*np.linspace(low, high, 240).T)
+    grid = np.meshgrid(*np.linspace(low, high, pixels).T)
     ones = np.asarray(predict(np.column_stack([axis.ravel() for axis in grid]))) > 0.5
     ax.imshow(
-        ones.reshape(240, 240),
+        ones.reshape(pixels, pixels),
         extent=(low[0], high[0], low[1], high[1]),
         origin="lower",
         aspect="auto",

@@ -90,7 +90,8 @@ def bagging(mine: Mine, full: bool = False) -> Exhibits:
         draw_regions(trees[0].predict, data.X, data.y, "one bootstrap tree", axes[0])
         draw_regions(trees[-1].predict, data.X, data.y, "another", axes[1])
         vote = partial(mine.majority_vote, trees)
-        draw_regions(vote, data.X, data.y, f"the vote of {len(trees)}", axes[2])
+        # Coarser, since a vote in plain loops asks every tree about every pixel.
+        draw_regions(vote, data.X, data.y, f"the vote of {len(trees)}", axes[2], pixels=100)
 
     yield draw
 

@@ -10,11 +10,12 @@ from grovekit.datasets import Data, bowl, bowl_logit
 from grovekit.experiments.measures import accuracy
 from grovekit.experiments.progress import progress
 from grovekit.experiments.runner import Mine
-from grovekit.records import Array
+from grovekit.records import Array, Ensemble
 
 Setting = TypeVar("Setting")
 Result = TypeVar("Result")
 
+STAGES_PER_CALL = 5
 TREE = ("leaf_value", "newton_gain", "best_newton_split", "grow_newton_tree")
 REGRESSOR = ("squared_derivatives", *TREE, "fit_boosting", "staged_scores")
 CLASSIFIER = ("logistic_derivatives", "log_odds", *TREE, "fit_boosting", "staged_scores")
@@ -47,7 +48,12 @@ def fit_classifier(mine: Mine, data: Data, n_trees: int, depth: int, **options: 
 
 
 def stages(mine: Mine, model: Any, X: Array) -> Array:
-    return np.asarray(mine.staged_scores(model, X), dtype=float)
+    """A few trees to a call, since a right `staged_scores` may sum each stage from the start."""
+    blocks = [np.full((1, len(X)), float(model.base_score))]
+    for first in progress(range(0, len(model.trees), STAGES_PER_CALL), "Scoring"):
+        part = Ensemble(0.0, model.learning_rate, model.trees[first : first + STAGES_PER_CALL])
+        blocks.append(blocks[-1][-1] + np.asarray(mine.staged_scores(part, X), dtype=float)[1:])
+    return np.concatenate(blocks)
 
 
 def log_losses(mine: Mine, y: Array, scores: Array) -> Array:
