@@ -90,6 +90,18 @@ def as_items(value: Any, length: int | None = None, where: str = "the result") -
     return list(value)
 
 
+def as_pruning_path(path: Any) -> list[tuple[float, float]]:
+    """Entries whose alphas are within 1e-9 count as one: the first alpha, the last count."""
+    entries: list[tuple[float, float]] = []
+    for i, entry in enumerate(as_items(path)):
+        alpha, leaves = as_items(entry, 2, f"entry {i}")
+        alpha = as_number(alpha, f"the alpha of entry {i}")
+        if entries and abs(alpha - entries[-1][0]) <= 1e-9:
+            alpha = entries.pop()[0]
+        entries.append((alpha, as_number(leaves, f"the leaf count of entry {i}")))
+    return entries
+
+
 def as_node(value: Any, where: str = "the result") -> Node:
     if not isinstance(value, Node):
         raise _wrong_kind(where, value, "a Node")

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from grovekit import datasets, grown
+from grovekit.compare import as_pruning_path
 from grovekit.datasets import Data
 from grovekit.experiments.measures import accuracy, groups
 from grovekit.experiments.progress import progress
@@ -251,12 +252,8 @@ def _pruned(mine: Mine, name: str, alpha: float) -> Node:
 
 def _path(mine: Mine, name: str) -> list[tuple[float, int]]:
     data = _data(name)
-    path: list[tuple[float, int]] = []
-    for alpha, count in mine.pruning_path(grown.tree(name), data.X, data.y, mine.squared_cost):
-        # A right path may list the links that tie one by one.
-        is_tie = path and abs(alpha - path[-1][0]) <= 1e-9
-        path.append((path.pop()[0] if is_tie else float(alpha), int(count)))
-    return path
+    path = mine.pruning_path(grown.tree(name), data.X, data.y, mine.squared_cost)
+    return [(alpha, int(count)) for alpha, count in as_pruning_path(path)]
 
 
 def _candidates(path: list[tuple[float, int]]) -> list[float]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from graders.greedy import TIE, is_same_tree
 from grovekit import Node
-from grovekit.compare import as_items, as_node, as_number, close, require_equal
+from grovekit.compare import as_node, as_pruning_path, close, require_equal
 from grovelab.checks import require
 
 
@@ -63,20 +63,8 @@ def right_subtree(actual, expected, tree, X, y, alpha, cost):
         visit(actual, priced(tree, X, y, alpha, cost), "root")
 
 
-def merged(path):
-    """Entries whose alphas are within `TIE` count as one: the first alpha, the last count."""
-    entries = []
-    for i, entry in enumerate(as_items(path)):
-        alpha, leaves = as_items(entry, 2, f"entry {i}")
-        alpha = as_number(alpha, f"the alpha of entry {i}")
-        if entries and abs(alpha - entries[-1][0]) <= TIE:
-            alpha = entries.pop()[0]
-        entries.append((alpha, as_number(leaves, f"the leaf count of entry {i}")))
-    return entries
-
-
 def right_path(actual, expected, *_):
-    path = merged(actual)
+    path = as_pruning_path(actual)
     for i, (alpha, leaves) in enumerate(expected):
         step = (
             f"at alpha {alpha:.8g} the leaf count falls from {expected[i - 1][1]} to {leaves}"
