@@ -165,7 +165,9 @@ TABLES: dict[str, Callable[[Bench], Rows]] = {
 @click.argument("tables", nargs=-1, type=click.Choice(list(TABLES)))
 @click.option("--assignment", "assignments", multiple=True, help="Default: all five.")
 @click.option("--seed", type=int, help="For the class and the hidden data. Default: a new one.")
-@click.option("--loops", type=click.Choice(["loops", "beginner"]), default="loops")
+@click.option(
+    "--loops", type=click.Choice(["loops", "beginner"]), default="loops", help="Whose plain loops."
+)
 def main(
     tables: tuple[str, ...], assignments: tuple[str, ...], seed: int | None, loops: str
 ) -> None:
