@@ -14,7 +14,7 @@ class BundleCourse(BuildHookInterface):
         if version == "editable":  # reads the checkout itself
             return
         sys.path.insert(0, str(Path(self.root, "autograder")))
-        from grovelab.course import Course
+        from grovelab.course.layout import Course
 
         # Copies, because Hatch packs a file once, and the kit is also a package of its own.
         self._copies = tempfile.TemporaryDirectory()

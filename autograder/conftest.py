@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from grovelab.course import Course
+from grovelab.course.layout import Course
 
 ROOT = Path(__file__).resolve().parents[1]
 # Before anything imports the kit, so that it is this course's own copy.
@@ -13,6 +13,6 @@ sys.path[:0] = Course(ROOT).import_paths
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    from grovelab.judging.pytest_session import activate
+    from grovelab.grading.pytest_session import activate
 
     activate(config, ROOT)

@@ -20,7 +20,7 @@ from nbclient import NotebookClient
 from benchmarks import classes
 from benchmarks.measuring import median_wall, timed
 from benchmarks.own_code import own_code_seconds
-from grovelab.course import CHECK_PREFIX
+from grovelab.course.cells import CHECK_PREFIX
 from tools import samples
 
 CLASS_SIZE, BASELINE_SAMPLE = 200, 21

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measuring import timed
-from grovelab.course import ANSWER_PREFIX
+from grovelab.course.cells import ANSWER_PREFIX
 from tools import samples
 
 Answers = dict[str, str]

@@ -4,7 +4,7 @@ import pytest
 from filelock import FileLock
 
 from courses import SampleCourse, run
-from installing import copy_project, install
+from environments import copy_project, install
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from grovelab.checks import Mistake
-from grovelab.course import ANSWER_PREFIX, Course
-from grovelab.reference import Reference
+from grovelab.course.cells import ANSWER_PREFIX
+from grovelab.course.layout import Course
+from grovelab.course.reference import Reference
 
 COURSE = Course.bundled()
 Notebook = dict[str, Any]

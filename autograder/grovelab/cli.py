@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from grovelab.course import Course
+from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError
 
 SEED = click.IntRange(0, 2**63 - 1)
@@ -53,7 +53,7 @@ def main() -> None:
 @click.option("--course-id", default="grovelab", show_default=True, help="For a new course.")
 def init(folder: Path, course_id: str) -> None:
     """Lay out a course, or add these assignments to an existing nbgrader course."""
-    from grovelab.authoring.init import init
+    from grovelab.installing.init import init
 
     for remark in init(folder, course_id):
         click.echo(remark)
@@ -95,7 +95,7 @@ def score(
     import msgspec
 
     from grovelab import results, terminal
-    from grovelab.judging.scoring import score_paths
+    from grovelab.running.scoring import score_paths
 
     course = Course.around(Path.cwd(), outside=paths) or Course.bundled()
     assignment = course.require(assignment)
@@ -128,16 +128,16 @@ def grade(
     course = _course_here()
     assignment = course.require(assignment)
 
-    from grovelab.classroom.grading import grade_class
+    from grovelab.classroom.batch import grade_class
     from grovelab.classroom.room import Classroom
-    from grovelab.judging.pool import cores, local_pool
+    from grovelab.running.pool import cores, local_pool
 
     room = Classroom.open(course)
     setup = room.setup(assignment, unconfined)
     if scheduler is None:
         pool = local_pool(setup, jobs or cores())
     elif importlib.util.find_spec("distributed"):
-        from grovelab.judging.cluster import cluster_pool
+        from grovelab.running.cluster import cluster_pool
 
         pool = cluster_pool(setup, scheduler)
     else:
@@ -157,7 +157,7 @@ def report(assignment: str) -> None:
     gc.disable()  # nearly all that this command makes is needed to its end
 
     from grovelab.classroom.room import Classroom
-    from grovelab.reporting.report import write_report
+    from grovelab.pages.report import write_report
 
     for path in write_report(Classroom.open(course), assignment):
         click.echo(f"Wrote {path}")

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from grovelab.authoring.build import build
-from grovelab.course import Course
+from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError
 from tools import samples
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from browser.lab import choose, dismiss_success, open_formgrader, press, scroll_to
 from courses import SampleCourse, run
-from grovelab.course import Course
+from grovelab.course.layout import Course
 
 pytestmark = pytest.mark.browser
 

@@ -8,7 +8,7 @@ import re
 import pytest
 
 from courses import SampleCourse, run
-from grovelab.reference import Reference
+from grovelab.course.reference import Reference
 from tools import samples
 
 HW, COURSE = "hw1_trees", samples.COURSE

@@ -9,9 +9,9 @@ import grovekit
 from grovekit import Ensemble, Node, Split
 from grovekit.compare import is_equal
 from grovekit.literal import literal
-from grovelab.course import Course
-from grovelab.judging.cases import Case
-from grovelab.judging.scoring import score_paths
+from grovelab.course.layout import Course
+from grovelab.grading.cases import Case
+from grovelab.running.scoring import score_paths
 from grovelab.sandbox import messages
 from grovelab.sandbox.wire import to_plain
 

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grovelab.autograded.notebook import rebuild
 from grovelab.errors import Unreadable
-from grovelab.reading.files import gather
-from grovelab.reading.submission import Submission
-from grovelab.rebuilding.notebook import rebuild
 from grovelab.results import Result
 from grovelab.sandbox.messages import encode
+from grovelab.submission.files import gather
+from grovelab.submission.submission import Submission
 from grovelab.text import printable
 from submissions.drafts import ANSWERS, ASSIGNMENT, CODE, NOTEBOOK, SCRIPT, Draft, zipped
 from submissions.seeded import seeded

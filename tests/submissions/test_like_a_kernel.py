@@ -7,8 +7,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grovelab.reading.submission import Submission
 from grovelab.sandbox.runtime import Loaded
+from grovelab.submission.submission import Submission
 from submissions.seeded import seeded
 
 FIRST = """\

@@ -1,1 +1,1 @@
-"""Making a course: generating notebooks, laying out a copy, proving the graders."""
+"""Changing a course: generating its notebooks, and proving its graders."""

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grovelab.authoring.mutants import mutants
-from grovelab.course import Course
-from grovelab.judging.jobs import Job, Setup
-from grovelab.judging.pool import cores, local_pool
-from grovelab.judging.scoring import with_progress
-from grovelab.reference import Reference
+from grovelab.course.layout import Course
+from grovelab.course.reference import Reference
 from grovelab.results import Result
+from grovelab.running.jobs import Job, Setup
+from grovelab.running.pool import cores, local_pool
+from grovelab.running.scoring import with_progress
 
 LEAST_SHARE_NAMED = 0.9
 

@@ -8,7 +8,8 @@ from typing import Any
 import nbformat
 
 from grovelab.authoring.lesson import master_notebook, stub_notebook, stub_script
-from grovelab.course import Course, nbgrader_metadata
+from grovelab.course.cells import nbgrader_metadata
+from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError
 
 

@@ -11,9 +11,17 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.preprocessors import ClearSolutions, ComputeChecksums, LockCells
 
-from grovelab.course import ANSWER_PREFIX, CHECK_PREFIX, Course, nbgrader_metadata
+from grovelab.course.cells import (
+    ANSWER_PREFIX,
+    CHECK_PREFIX,
+    GIVEN_PREFIX,
+    PROMPT_PREFIX,
+    QUESTION_PREFIX,
+    nbgrader_metadata,
+)
+from grovelab.course.layout import Course
+from grovelab.course.reference import Reference
 from grovelab.errors import GrovelabError
-from grovelab.reference import Reference
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -80,7 +88,7 @@ def stub_script(stub: NotebookNode, assignment: str) -> str:
     for cell in stub.cells:
         if cell.id == "imports":
             parts.append(f"{SCRIPT_HEADER.format(name=assignment)}\n\n{cell.source}")
-        elif cell.id.startswith((ANSWER_PREFIX, "given-")):
+        elif cell.id.startswith((ANSWER_PREFIX, GIVEN_PREFIX)):
             parts.append(cell.source)
         elif cell.id.startswith(CHECK_PREFIX):
             task = cell.id.removeprefix(CHECK_PREFIX)
@@ -132,7 +140,7 @@ def _task_cells(options: dict[str, Any], check: str, reference: Reference) -> li
     source += f"\n    {END}"
     if options.get("given"):
         source = re.sub(f"\n *({BEGIN}|{END})", "", source)
-        return [new_code_cell(source, metadata=_nbgrader(f"given-{task}", locked=True))]
+        return [new_code_cell(source, metadata=_nbgrader(GIVEN_PREFIX + task, locked=True))]
     if not re.match(rf'check\(\s*"{task}",\s*example\(', check):
         raise GrovelabError(f'task {task} must hold check("{task}", example(...), ...).')
     graded = _nbgrader(CHECK_PREFIX + task, grade=True, locked=True, points=_points(options))
@@ -148,11 +156,11 @@ def _question_cells(options: dict[str, Any], text: str) -> list[NotebookNode]:
     if not answer.rstrip().endswith(END):
         raise GrovelabError(f"question {name} must end with its answer between {BEGIN} and {END}.")
     points = _points(options)
-    graded = _nbgrader(f"question-{name}", grade=True, solution=True, points=points)
+    graded = _nbgrader(QUESTION_PREFIX + name, grade=True, solution=True, points=points)
     return [
         new_markdown_cell(
             f"**Written question ({points:g} points).** {prompt.strip()}",
-            metadata=_nbgrader(f"prompt-{name}", locked=True),
+            metadata=_nbgrader(PROMPT_PREFIX + name, locked=True),
         ),
         new_markdown_cell(BEGIN + answer.rstrip(), metadata=graded),
     ]

@@ -13,9 +13,9 @@ from nbgrader.api import Comment, Grade, Gradebook, Student, SubmittedAssignment
 from sqlalchemy import bindparam, insert, select, update
 
 from grovelab.classroom.room import Record
-from grovelab.course import CHECK_PREFIX
+from grovelab.course.cells import CHECK_PREFIX
 from grovelab.errors import GrovelabError
-from grovelab.judging.jobs import Setup
+from grovelab.running.jobs import Setup
 
 
 class Entry(NamedTuple):

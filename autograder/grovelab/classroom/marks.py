@@ -11,7 +11,7 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import select, update
 
 from grovelab.classroom.room import Classroom, Record
-from grovelab.course import CHECK_PREFIX
+from grovelab.course.cells import CHECK_PREFIX
 from grovelab.errors import GrovelabError, Unreadable
 
 

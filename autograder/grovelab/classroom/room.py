@@ -19,10 +19,11 @@ from nbgrader.utils import parse_utc
 from traitlets import Bool
 from traitlets.config import Config, Configurable
 
-from grovelab.course import Course, task_points
+from grovelab.course.cells import task_points
+from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError, Unreadable
-from grovelab.judging.jobs import Setup
 from grovelab.results import VERSION, Result
+from grovelab.running.jobs import Setup
 
 
 class Grovelab(Configurable):

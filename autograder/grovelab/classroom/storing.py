@@ -18,9 +18,9 @@ from nbgrader.api import Gradebook
 from grovelab.classroom.ledger import Entry, Ledger
 from grovelab.classroom.room import Classroom, Record
 from grovelab.errors import Unreadable
-from grovelab.judging.jobs import Graded, Job, Setup
-from grovelab.judging.pool import job_for
-from grovelab.reading.files import NBGRADER_FILES
+from grovelab.running.jobs import Graded, Job, Setup
+from grovelab.running.pool import job_for
+from grovelab.submission.files import NBGRADER_FILES
 
 
 class Ticket(NamedTuple):

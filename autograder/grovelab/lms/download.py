@@ -14,7 +14,7 @@ from grovelab import limits
 from grovelab.errors import GrovelabError, Unreadable
 from grovelab.lms.names import safe_file_name
 from grovelab.lms.people import Lms, Person
-from grovelab.reading.files import NBGRADER_FILES
+from grovelab.submission.files import NBGRADER_FILES
 from grovelab.text import one_line
 
 ENTRIES = 200_000

@@ -11,15 +11,15 @@ from grovelab.errors import GrovelabError
 from grovelab.lms.download import Download
 from grovelab.lms.gradefile import GradeFile
 from grovelab.lms.names import plain_name, safe_id, squashed
+from grovelab.lms.outcome import Outcome
 from grovelab.lms.people import Lms, Person, full_name, match, new_id
 from grovelab.lms.register import Imported, Register
-from grovelab.lms.summary import Summary
 from grovelab.text import one_line
 
 NOT_IMPORTED = "NOT IMPORTED"
 
 
-def identify(download: Download, roster: GradeFile | None, summary: Summary) -> dict[str, Person]:
+def identify(download: Download, roster: GradeFile | None, summary: Outcome) -> dict[str, Person]:
     """Those who handed in, by key, with what the roster adds."""
     if roster is None:
         return {key: upload.person for key, upload in download.uploads.items()}
@@ -60,7 +60,7 @@ def enrol(
     register: Register,
     handed_in: dict[str, Person],
     roster: GradeFile | None,
-    summary: Summary,
+    summary: Outcome,
 ) -> None:
     """Enters everyone who `handed_in` in the gradebook and the register."""
     everyone = ({p.key: p for p, _ in roster.people} if roster else {}) | handed_in

@@ -8,9 +8,9 @@ from grovelab.classroom.room import Classroom
 from grovelab.errors import GrovelabError
 from grovelab.lms.columns import Column, find_column, number
 from grovelab.lms.gradefile import GradeFile, read_grade_file
+from grovelab.lms.outcome import Outcome
 from grovelab.lms.people import Lms, Person, full_name, match
 from grovelab.lms.register import Imported, Register
-from grovelab.lms.summary import Summary
 from grovelab.lms.table import Row
 from grovelab.text import one_line
 
@@ -25,7 +25,7 @@ def export_marks(
     partial: bool = False,
     scale: bool = False,
     encoding: str = "utf-8",
-) -> Summary:
+) -> Outcome:
     if target.exists() and target.samefile(source):
         raise GrovelabError("The output would overwrite the grade file. Give -o another name.")
     sheet = read_grade_file(source, encoding)
@@ -38,7 +38,7 @@ def export_marks(
     if is_scaled and not (scale and our_maximum):
         raise GrovelabError(f'Column "{chosen.title}": {scaling} Give --scale to scale the marks.')
 
-    summary = Summary()
+    summary = Outcome()
     pairs = _pair(sheet, marks, Register(room, assignment, sheet.lms), summary)
     factor = chosen.maximum / our_maximum if is_scaled else 1.0
     filler = _Filler(sheet, chosen, factor, partial, summary)
@@ -60,7 +60,7 @@ def export_marks(
 
 
 def _pair(
-    sheet: GradeFile, marks: list[Mark], register: Register, summary: Summary
+    sheet: GradeFile, marks: list[Mark], register: Register, summary: Outcome
 ) -> dict[str, Mark]:
     """The submissions, by the key of their row."""
     people = {person.key: person for person, _ in sheet.people}
@@ -107,7 +107,7 @@ class _Filler:
     column: Column
     factor: float
     partial: bool
-    summary: Summary
+    summary: Outcome
 
     def __post_init__(self) -> None:
         self._changeable = self.sheet.column("Grade can be changed")

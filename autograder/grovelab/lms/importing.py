@@ -5,10 +5,10 @@ from grovelab.classroom.room import Classroom
 from grovelab.errors import Unreadable
 from grovelab.lms.download import Download
 from grovelab.lms.enrolling import NOT_IMPORTED, enrol, identify
+from grovelab.lms.filing import Placer
 from grovelab.lms.gradefile import GradeFile
-from grovelab.lms.placing import Placer
+from grovelab.lms.outcome import Outcome
 from grovelab.lms.register import Register
-from grovelab.lms.summary import Summary
 from grovelab.lms.times import submission_times
 from grovelab.text import one_line
 
@@ -19,8 +19,8 @@ def import_download(
     download: Download,
     roster: GradeFile | None = None,
     timezone: str | None = None,
-) -> Summary:
-    summary = Summary()
+) -> Outcome:
+    summary = Outcome()
     summary.add("Nobody's files, left out", *download.strays)
     people = identify(download, roster, summary)
     times = submission_times(roster, timezone) if timezone else {}

@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+import importlib
 import marshal
 import sys
 import types
@@ -18,6 +19,8 @@ from grovelab.sandbox.messages import SOURCE_PREFIX, Program, Raised, Returned, 
 from grovelab.sandbox.wire import Refused, from_plain, to_plain
 
 ALLOWED_IMPORTS = sys.stdlib_module_names | {"numpy", "grovekit"}
+# Loaded once here rather than by every worker.
+_COMMON = "bisect collections copy dataclasses functools heapq itertools math numpy.ma numpy.random"
 
 
 class _NoMagic:
@@ -157,6 +160,16 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
                 loaded = Loaded(request.program)
             for call in request.calls:
                 frames.send(replies, invoke(loaded.names, loaded.failures, request.task, call))
+
+
+def warm_up() -> None:
+    """Pay once for what NumPy and Python set up on first use."""
+    for name in _COMMON.split():
+        importlib.import_module(name)
+    call = messages.encode_call([np.arange(3.0), np.random.default_rng(0)], {})
+    functions = {"task": lambda y, rng: [np.unique(y), np.quantile(y, 0.5), y.mean(), 1]}
+    for _ in range(20):
+        invoke(functions, {}, "task", call)
 
 
 def _first_changed(values: list[Any], plains: list[Any]) -> int | None:

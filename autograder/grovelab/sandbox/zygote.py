@@ -6,7 +6,6 @@ seed or a student's code, so neither does a worker's memory.
 
 import contextlib
 import gc
-import importlib
 import os
 import signal
 import socket
@@ -16,14 +15,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-import numpy as np
-
 from grovelab import frames
-from grovelab.sandbox import messages, runtime
+from grovelab.sandbox import runtime
 from grovelab.sandbox.resources import limit_this_process
-
-# Loaded once here rather than by every worker.
-_COMMON = "bisect collections copy dataclasses functools heapq itertools math numpy.ma numpy.random"
 
 
 def main(control: socket.socket, folder: Path) -> None:
@@ -31,7 +25,7 @@ def main(control: socket.socket, folder: Path) -> None:
     scratch.mkdir()
     os.chdir(scratch)
     tempfile.tempdir = str(scratch)
-    _warm_up()
+    runtime.warm_up()
     try:
         from grovelab.sandbox.confine import Confinement
 
@@ -101,16 +95,6 @@ def _self_test(enter: Callable[[], None], canary: Path) -> None:
         raise OSError(f"in its self-test a worker could still {list(forbidden)[status - 1]}")
     if status:
         raise OSError("a worker could not enter Landlock and seccomp")
-
-
-def _warm_up() -> None:
-    """Pay once for what NumPy and Python set up on first use."""
-    for name in _COMMON.split():
-        importlib.import_module(name)
-    call = messages.encode_call([np.arange(3.0), np.random.default_rng(0)], {})
-    functions = {"task": lambda y, rng: [np.unique(y), np.quantile(y, 0.5), y.mean(), 1]}
-    for _ in range(20):
-        runtime.invoke(functions, {}, "task", call)
 
 
 if __name__ == "__main__":

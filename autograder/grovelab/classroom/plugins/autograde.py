@@ -16,7 +16,7 @@ from grovelab.classroom.marks import read_marks
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.storing import Store
 from grovelab.errors import GrovelabError
-from grovelab.judging.pool import Judges, failed
+from grovelab.running.pool import Judges, failed
 
 
 class GradingExporter(NotebookExporter):

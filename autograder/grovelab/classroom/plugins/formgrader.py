@@ -12,7 +12,8 @@ from nbconvert.preprocessors import Preprocessor
 from nbformat.v4 import new_markdown_cell
 from nbgrader.coursedir import CourseDirectory
 
-from grovelab.course import Course, nbgrader_metadata
+from grovelab.course.cells import QUESTION_PREFIX, nbgrader_metadata
+from grovelab.course.layout import Course
 
 _SHOWN_UNESCAPED = ("student", "first_name", "last_name", "notebook_path")
 _GUIDE = '<div class="alert alert-warning">\n\n*For the marker only.*\n\n{}\n\n</div>'
@@ -42,7 +43,7 @@ def _with_guides(cells: list[Any], guides: dict[str, str]) -> list[Any]:
         name = nbgrader_metadata(cell).get("grade_id", "")
         if guide := guides.get(name):
             shown.append(new_markdown_cell(_GUIDE.format(guide)))
-            links.append(f"[{name.removeprefix('question-')}](#{quote(name)})")
+            links.append(f"[{name.removeprefix(QUESTION_PREFIX)}](#{quote(name)})")
     if links:
         shown.insert(0, new_markdown_cell(f"{_STYLE}\n\n**Written answers:** {' · '.join(links)}"))
     return shown

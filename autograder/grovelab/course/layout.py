@@ -1,0 +1,135 @@
+"""A course on disk: where its parts are, its secret seed, and each assignment's outline."""
+
+import hashlib
+import json
+import os
+import re
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from grovelab.course.cells import nbgrader_metadata, task_points
+from grovelab.errors import GrovelabError
+
+ENGINE = Path(__file__).resolve().parents[1]
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+
+    @classmethod
+    def bundled(cls) -> "Course":
+        """The course that came with Grovelab: inside the wheel, or the checkout itself."""
+        return cls(ENGINE / "bundled" if (ENGINE / "bundled").is_dir() else ENGINE.parents[1])
+
+    @classmethod
+    def around(cls, folder: Path, outside: Iterable[Path] = ()) -> "Course | None":
+        """The course that holds `folder`, passing over any inside the `outside` folders."""
+        folder, untrusted = folder.resolve(), [path.resolve() for path in outside]
+        for root in (folder, *folder.parents):
+            if cls(root).graders.is_dir() and not any(map(root.is_relative_to, untrusted)):
+                return cls(root)
+        return None
+
+    @property
+    def graders(self) -> Path:
+        return self.root / "autograder" / "graders"
+
+    @property
+    def kit(self) -> Path:
+        return self.root / "assignments" / "grovekit"
+
+    @property
+    def import_paths(self) -> list[str]:
+        """Where `grovekit`, `graders` and `solutions` are imported from."""
+        return [str(path) for path in (self.kit.parent, self.graders.parent, self.root)]
+
+    @property
+    def assignments(self) -> list[str]:
+        lessons = sorted((self.root / "source").glob("*.md"))
+        return [lesson.stem for lesson in lessons if self.solution(lesson.stem).is_file()]
+
+    def require(self, assignment: str) -> str:
+        """The assignment's name, which may be given as a shell completes it or as `hw1`."""
+        name = Path(assignment).name
+        found = [known for known in self.assignments if name in (known, known.split("_")[0])]
+        if len(found) != 1:
+            known = ", ".join(self.assignments)
+            raise GrovelabError(f"There is no assignment {assignment!r}. There are: {known}.")
+        return found[0]
+
+    def solution(self, assignment: str) -> Path:
+        return self.root / "solutions" / f"{assignment}.py"
+
+    def lesson(self, assignment: str) -> Path:
+        return self.root / "source" / f"{assignment}.md"
+
+    def master(self, assignment: str) -> Path:
+        return self.root / "source" / assignment / f"{assignment}.ipynb"
+
+    def stub(self, assignment: str, suffix: str) -> Path:
+        return self.root / "assignments" / f"{assignment}{suffix}"
+
+    def points(self, assignment: str) -> dict[str, float]:
+        if not self.master(assignment).is_file():
+            raise GrovelabError(f"{self.master(assignment)} is missing. Run `grovelab build`.")
+        return task_points(json.loads(self.master(assignment).read_bytes()))
+
+    def marking_guides(self, assignment: str) -> dict[str, str]:
+        """Each written question's model answer and rubric, by its nbgrader id."""
+        return {
+            metadata["grade_id"]: re.sub(
+                ".*(BEGIN|END) SOLUTION.*", "", "".join(cell["source"])
+            ).strip()
+            for cell in json.loads(self.master(assignment).read_bytes())["cells"]
+            if (metadata := nbgrader_metadata(cell)).get("grade") and metadata.get("solution")
+        }
+
+    def seed(self, create: bool = False) -> int:
+        """The course's secret seed. One that has none yet uses 0, unless told to `create` it."""
+        path = self.root / "autograder" / "seed.txt"
+        if not path.exists():
+            if not create:
+                return 0
+            with open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o640)) as file:
+                file.write(f"{secrets.randbits(63)}\n")
+        text = path.read_text("utf-8-sig").strip()
+        if not (text.isascii() and text.isdigit() and int(text) < 2**63):
+            raise GrovelabError(f"{path} must hold one whole number from 0 to 2**63 - 1.")
+        return int(text)
+
+    def files(self) -> list[Path]:
+        """All that a new course starts from."""
+        paths = [self.graders.with_name("conftest.py"), self.graders.with_name("pytest.ini")]
+        for name in self.assignments:
+            paths += [self.solution(name), self.lesson(name), self.master(name)]
+            paths += [self.stub(name, ".ipynb"), self.stub(name, ".py")]
+        return paths + _files_under(self.graders) + _files_under(self.kit)
+
+    def grading_files(self, assignment: str) -> list[Path]:
+        """Every file of the course that the assignment's marks depend on."""
+        others = [self.graders / name for name in self.assignments if name != assignment]
+        unused = [*others, self.graders / assignment / "right", self.kit / "experiments"]
+        paths = [self.solution(assignment), *_files_under(self.graders), *_files_under(self.kit)]
+        return [path for path in paths if not any(map(path.is_relative_to, unused))]
+
+    def fingerprint(self, assignment: str) -> str:
+        """Changes whenever the graders, the reference, the kit or the engine do."""
+        engine = sorted([*ENGINE.glob("*.py"), *ENGINE.glob("*/*.py")])
+        digest = hashlib.sha256()
+        for path in self.grading_files(assignment) + engine:
+            digest.update(path.name.encode() + b"\0" + path.read_bytes())
+        return digest.hexdigest()
+
+
+def _files_under(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and not any(
+            part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
+        )
+    ]

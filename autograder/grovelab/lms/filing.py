@@ -1,0 +1,86 @@
+"""Puts imported files in `submitted/`, and keeps whatever they replace.
+
+All is unpacked elsewhere first and moved by whole folders, so a run that is killed leaves no
+half of a submission, and may simply be repeated.
+"""
+
+import hashlib
+import shutil
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+from nbgrader.api import Gradebook
+
+from grovelab.classroom.room import Classroom
+from grovelab.lms.register import Imported, Register
+from grovelab.submission.files import NBGRADER_FILES
+
+_SUPERSEDED = datetime(1970, 1, 1)
+"""A mark is withheld while the gradebook's timestamp differs from the submission's. Most imports
+have none, so a replaced one's is set to this until it is graded again. It is never late."""
+
+
+class Placer:
+    def __init__(self, room: Classroom, assignment: str, register: Register) -> None:
+        self._room, self._assignment, self._register = room, assignment, register
+        self._staging = register.folder / "unpacking"
+        shutil.rmtree(self._staging, ignore_errors=True)
+        self.staged: dict[str, tuple[Imported, str]] = {}
+        """Each student's entry and new digest."""
+        self.unchanged = 0
+
+    def stage(self, entry: Imported, files: dict[str, bytes], time: datetime | None) -> None:
+        folder = self._room.submitted(self._assignment, entry.student)
+        digest = hashlib.sha256(msgspec.msgpack.encode(files)).hexdigest()
+        stamp = {"timestamp.txt": f"{time:%Y-%m-%d %H:%M:%S} UTC".encode()} if time else {}
+        # Going by the last import lets a repair that the instructor made in the folder stand.
+        if folder.is_dir() and (digest == entry.digest or _holds(folder, files)):
+            _write(folder, stamp)
+            entry.digest = digest
+            self.unchanged += 1
+        else:
+            _write(self._staging / entry.student, files | stamp)
+            self.staged[entry.student] = entry, digest
+
+    def finish(self, gradebook: Gradebook) -> list[Path]:
+        """Returns where in the course the replaced work now is."""
+        for submission in gradebook.assignment_submissions(self._assignment):
+            if submission.student_id in self.staged:
+                submission.timestamp = _SUPERSEDED
+        gradebook.db.commit()
+        kept = []
+        for student, (entry, digest) in self.staged.items():
+            folder = self._room.submitted(self._assignment, student)
+            # Without timestamps, stock autograde would skip whoever has an autograded folder.
+            steps = {
+                "submitted": folder,
+                "autograded": self._room.autograded(self._assignment, student),
+            }
+            if earlier := {name: path for name, path in steps.items() if path.exists()}:
+                shelf = self._register.new_shelf(student)
+                for name, path in earlier.items():
+                    shutil.move(path, shelf / name)
+                kept.append(shelf.relative_to(self._room.course.root))
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(self._staging / student, folder)
+            entry.digest = digest
+        self._register.save()
+        shutil.rmtree(self._staging, ignore_errors=True)
+        return kept
+
+
+def _holds(folder: Path, files: dict[str, bytes]) -> bool:
+    there = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
+    return there.keys() - set(NBGRADER_FILES) == files.keys() and all(
+        there[name].stat().st_size == len(data) and there[name].read_bytes() == data
+        for name, data in files.items()
+    )
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    for name, data in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)  # never write through a link
+        path.write_bytes(data)

@@ -1,0 +1,49 @@
+"""The report as one HTML page, which needs no script and no other file."""
+
+import math
+from datetime import UTC, datetime
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from grovelab.pages.summary import Summary
+from grovelab.text import printable
+
+
+def page(summary: Summary, course_id: str) -> bytes:
+    environment = Environment(
+        loader=PackageLoader("grovelab.pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "points": _points,
+        "percent": _percent,
+        "counted": _counted,
+        "duration": _duration,
+    }
+    html = environment.get_template("report.html").render(
+        summary=summary, course_id=course_id, now=datetime.now(UTC)
+    )
+    # Escaping leaves control characters and direction overrides, which would garble the page.
+    return printable(html).encode()
+
+
+def _points(score: float | None, decimals: int = 2) -> str:
+    return "–" if score is None else f"{round(score, decimals):g}"
+
+
+def _percent(part: int, whole: int) -> str:
+    """Only all is 100% and only none is 0%, however large the class."""
+    if not whole:
+        return "–"
+    return f"{min(max(round(100 * part / whole), int(part > 0)), 100 - (part < whole))}%"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _duration(seconds: float) -> str:
+    return f"{math.ceil(seconds / 60)} min" if seconds < 3600 else f"{seconds / 3600:.1f} h"

@@ -1,0 +1,49 @@
+"""Reads the gradebook and writes an assignment's report."""
+
+from pathlib import Path
+
+import msgspec
+
+from grovelab.classroom.marks import read_marks
+from grovelab.classroom.room import Classroom
+from grovelab.course.cells import nbgrader_metadata
+from grovelab.errors import GrovelabError
+from grovelab.pages.page import page
+from grovelab.pages.sheet import sheet
+from grovelab.pages.summary import Part, Summary
+
+
+def write_report(room: Classroom, assignment: str) -> list[Path]:
+    """Returns the page and the spreadsheet."""
+    parts = _parts(room, assignment)
+    with room.gradebook() as gradebook:
+        marks = read_marks(room, gradebook, assignment)
+    if not any(mark.submitted for mark in marks):
+        raise GrovelabError(
+            f"Nothing is collected for {assignment}. Run `nbgrader collect {assignment}`, "
+            f"then `grovelab grade {assignment}`."
+        )
+    summary, folder = Summary(assignment, parts, marks), room.course.root / "reports"
+    files = {
+        folder / f"{assignment}.html": page(summary, room.folders.course_id),
+        folder / f"{assignment}.csv": sheet(summary),
+    }
+    try:
+        # Students who reach the exchange through the course's folder must not reach these.
+        folder.mkdir(0o770 if room.folders.groupshared else 0o700, exist_ok=True)
+        for path, data in files.items():
+            path.write_bytes(data)
+    except OSError as error:
+        raise GrovelabError(f"The report cannot be written: {error}") from None
+    return list(files)
+
+
+def _parts(room: Classroom, assignment: str) -> list[Part]:
+    """From the released notebook, since the gradebook does not keep their order."""
+    released = room.setup(assignment).released
+    assert released is not None
+    return [
+        Part.of(metadata["grade_id"], metadata["points"])
+        for metadata in map(nbgrader_metadata, msgspec.json.decode(released)["cells"])
+        if metadata.get("grade") or metadata.get("task")
+    ]

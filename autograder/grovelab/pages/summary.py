@@ -1,0 +1,210 @@
+"""The figures of a class report. A submission with no mark counts in none of them."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean, median
+from typing import Literal, NamedTuple
+
+from grovelab.classroom.marks import Mark
+from grovelab.course.cells import CHECK_PREFIX, QUESTION_PREFIX
+from grovelab.results import Result, TaskResult
+
+BANDS = 10
+
+
+class Part(NamedTuple):
+    """A task or a written question."""
+
+    cell: str
+    name: str
+    is_task: bool
+    points: float
+
+    @classmethod
+    def of(cls, cell: str, points: float) -> "Part":
+        is_task = cell.startswith(CHECK_PREFIX)
+        return cls(
+            cell, cell.removeprefix(CHECK_PREFIX if is_task else QUESTION_PREFIX), is_task, points
+        )
+
+
+@dataclass
+class Student:
+    number: int
+    """Links go by this, since an id may hold anything."""
+    mark: Mark
+
+    @property
+    def name(self) -> str:
+        return ", ".join(filter(None, (self.mark.last_name, self.mark.first_name)))
+
+    @cached_property
+    def status(self) -> Literal["not submitted", "no mark", "provisional", "marked"]:
+        if not self.mark.submitted:
+            return "not submitted"
+        if self.mark.blank_because:
+            return "no mark"
+        return "provisional" if self.mark.unmarked else "marked"
+
+    @cached_property
+    def total(self) -> float | None:
+        return self.mark.score if self.mark.submitted else None
+
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        """By cell. The gradebook may still hold an earlier submission's, which do not count."""
+        cells = {} if self.total is None else self.mark.cells
+        return {name: score for name, cell in cells.items() if (score := cell.score) is not None}
+
+    @property
+    def result(self) -> Result | None:
+        return self.mark.record.result if self.mark.record else None
+
+    @cached_property
+    def tasks(self) -> dict[str, TaskResult]:
+        return self.result.tasks if self.result and self.total is not None else {}
+
+    def statuses(self, parts: list[Part]) -> list[str]:
+        """Empty for a task that has no result."""
+        return [self.tasks[part.name].status if part.name in self.tasks else "" for part in parts]
+
+    def plainly_right(self, parts: list[Part]) -> list[str]:
+        """The tasks with full marks and nothing more to say."""
+        return [
+            part.name
+            for part in parts
+            if (task := self.tasks.get(part.name))
+            and not task.feedback
+            and (cell := self.mark.cells.get(part.cell))
+            and cell.manual is None
+            and cell.score == part.points
+        ]
+
+    def subtotal(self, parts: list[Part]) -> float | None:
+        given = [self.scores[part.cell] for part in parts if part.cell in self.scores]
+        return sum(given) if given else None
+
+
+class Band(NamedTuple):
+    lowest: float
+    marked: int
+    provisional: int
+
+    @property
+    def size(self) -> int:
+        return self.marked + self.provisional
+
+
+class TaskFigures(NamedTuple):
+    part: Part
+    statuses: Counter[str]
+    mean: float | None
+    failed_checks: list[tuple[str, int]]
+    """Commonest first, among those who attempted the task."""
+
+
+class QuestionFigures(NamedTuple):
+    part: Part
+    mean: float | None
+    waiting: list[Student]
+
+
+class NamedMistake(NamedTuple):
+    task: str
+    hint: str
+    students: list[Student]
+
+
+class Concern(NamedTuple):
+    why: str
+    has_mark: bool
+    students: list[Student]
+
+
+class Summary:
+    def __init__(self, assignment: str, parts: list[Part], marks: list[Mark]) -> None:
+        self.assignment = assignment
+        self.tasks = [part for part in parts if part.is_task]
+        self.questions = [part for part in parts if not part.is_task]
+        self.parts = self.tasks + self.questions
+        self.max_score = sum(part.points for part in parts)
+        in_order = sorted(marks, key=lambda mark: mark.student)
+        self.students = [Student(number, mark) for number, mark in enumerate(in_order, 1)]
+        self.scored = [student for student in self.students if student.total is not None]
+        self.totals = [s.total for s in self.students if s.total is not None]
+        self.median = median(self.totals) if self.totals else None
+        self.mean = _mean(self.totals)
+
+    def with_status(self, status: str) -> list[Student]:
+        return [student for student in self.students if student.status == status]
+
+    def distribution(self) -> list[Band]:
+        """Tenths of the full mark. The last also holds full marks and extra credit."""
+        width = self.max_score / BANDS or 1.0
+        counts = Counter(
+            (min(int(round(total / width, 9)), BANDS - 1), student.status)
+            for student, total in zip(self.scored, self.totals, strict=True)
+        )
+        return [
+            Band(i * width, counts[i, "marked"], counts[i, "provisional"]) for i in range(BANDS)
+        ]
+
+    def task_figures(self, part: Part) -> TaskFigures:
+        results = [s.tasks[part.name] for s in self.scored if part.name in s.tasks]
+        failed_checks = Counter(
+            check.name
+            for result in results
+            if result.status == "failed"
+            for check in result.checks
+            if not check.passed
+        )
+        statuses = Counter[str](result.status for result in results)
+        return TaskFigures(part, statuses, self._mean_score(part), failed_checks.most_common())
+
+    def question_figures(self) -> list[QuestionFigures]:
+        return [
+            QuestionFigures(
+                part,
+                self._mean_score(part),
+                [student for student in self.scored if part.cell in student.mark.unmarked],
+            )
+            for part in self.questions
+        ]
+
+    def mistakes(self) -> list[NamedMistake]:
+        """Commonest first."""
+        made = defaultdict(list)
+        for part in self.tasks:
+            for student in self.scored:
+                if (result := student.tasks.get(part.name)) and result.mistake:
+                    made[part.name, result.mistake].append(student)
+        named = [NamedMistake(*key, students) for key, students in made.items()]
+        return sorted(named, key=lambda mistake: -len(mistake.students))
+
+    def needing_attention(self) -> list[Concern]:
+        """Students who share a cause share an entry. Those who have no mark come first."""
+        found = defaultdict(list)
+        for student in sorted(self.students, key=lambda student: student.total is not None):
+            reasons, waiting = list(student.mark.attention), student.mark.unmarked
+            if student.total is not None:
+                reasons += [
+                    f"{part.name} was marked by hand, and its result has changed since."
+                    for part in self.tasks
+                    if part.cell in waiting
+                ]
+            if reasons:
+                found[" ".join(reasons), student.total is not None].append(student)
+        return [Concern(*key, students) for key, students in found.items()]
+
+    def struggling(self) -> list[Student]:
+        """Those with under half of the tasks' points."""
+        half = sum(part.points for part in self.tasks) / 2
+        return [student for student in self.scored if (student.subtotal(self.tasks) or 0) < half]
+
+    def _mean_score(self, part: Part) -> float | None:
+        return _mean([s.scores[part.cell] for s in self.scored if part.cell in s.scores])
+
+
+def _mean(values: list[float]) -> float | None:
+    return fmean(values) if values else None

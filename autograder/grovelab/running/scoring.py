@@ -1,0 +1,36 @@
+"""`grovelab score`: results for files, with no gradebook."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from grovelab.course.layout import Course
+from grovelab.results import Result
+from grovelab.running.jobs import Setup
+from grovelab.running.pool import cores, job_for, local_pool
+
+T = TypeVar("T")
+
+
+def score_paths(
+    course: Course,
+    assignment: str,
+    paths: Sequence[Path],
+    seed: int | None = None,
+    jobs: int | None = None,
+    confined: bool = True,
+) -> list[Result]:
+    seed = course.seed() if seed is None else seed
+    with local_pool(Setup.of(course, assignment, confined), jobs or cores()) as pool:
+        graded = pool.run((i, job_for(path, seed)) for i, path in enumerate(paths))
+        results = {i: done.result for i, done in with_progress(graded, len(paths))}
+    return [results[i] for i in range(len(paths))]
+
+
+def with_progress(items: Iterable[T], total: int) -> Iterable[T]:
+    if total < 2 or not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, total=total, unit="submission", leave=False)
