@@ -1,0 +1,63 @@
+"""A course that a Unix group shares.
+
+Its folders are setgid, so whatever is made in them belongs to the group. A umask that leaves the
+group's rights alone does the rest, and is in force only while a command writes to the course.
+"""
+
+import os
+import stat
+from pathlib import Path
+
+from grovelab.course.layout import Course
+from grovelab.errors import GrovelabError
+
+SHARED_MODE = 0o2770
+
+# Reading the umask means setting it.
+_PERSONAL_UMASK = os.umask(0o077)
+os.umask(_PERSONAL_UMASK)
+
+# The modes that nbgrader gives a course's folders in the exchange under `groupshared`.
+_EXCHANGE_MODES = {".": 0o2775, "outbound": 0o2775, "inbound": 0o2773, "feedback": 0o2771}
+
+
+def is_shared(root: Path) -> bool:
+    return root.is_dir() and root.stat().st_mode & SHARED_MODE == SHARED_MODE
+
+
+def use_umask_for(path: Path) -> None:
+    """From now on, new files are open to the group if `path` is in a shared course."""
+    course = Course.around(path)
+    if course and is_shared(course.root):
+        os.umask(_PERSONAL_UMASK & ~stat.S_IRWXG)
+    else:
+        use_personal_umask()
+
+
+def use_personal_umask() -> None:
+    os.umask(_PERSONAL_UMASK)
+
+
+def share_exchange(folder: Path, group: int) -> None:
+    """Gives the group a course's `folder` in the exchange.
+
+    nbgrader would give it to the primary group of whoever releases first, which may hold students.
+    """
+    for name, mode in _EXCHANGE_MODES.items():
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        give_to_group(folder / name, group, mode)
+
+
+def give_to_group(path: Path, group: int, mode: int) -> None:
+    status = path.lstat()
+    if stat.S_ISLNK(status.st_mode):
+        raise GrovelabError(f"{path} is a link, so it cannot be shared with the group.")
+    if (status.st_gid, stat.S_IMODE(status.st_mode)) == (group, mode):
+        return
+    try:
+        os.chown(path, -1, group)
+        path.chmod(mode)
+    except PermissionError:
+        raise GrovelabError(
+            f"{path} is not shared with the group, and only its owner can change that."
+        ) from None
