@@ -1,6 +1,5 @@
-"""Puts the course's files inside the wheel, without caches or a course's secret seed."""
+"""Tells the wheel which course goes with it: a version and a digest, and none of its text."""
 
-import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -9,17 +8,14 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-class BundleCourse(BuildHookInterface):
+class RecordEdition(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":  # reads the checkout itself
             return
         sys.path.insert(0, str(Path(self.root, "autograder")))
-        from grovelab.course.layout import Course
+        from grovelab.course.layout import WHEEL_EDITION, Course, checkout_edition
 
-        # Copies, because Hatch packs a file once, and the kit is also a package of its own.
-        self._copies = tempfile.TemporaryDirectory()
-        for path in Course(Path(self.root)).files():
-            copy = self._copies.name / path.relative_to(self.root)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, copy)
-        build_data["force_include"][self._copies.name] = "grovelab/bundled"
+        self._folder = tempfile.TemporaryDirectory()
+        record = Path(self._folder.name, WHEEL_EDITION.name)
+        record.write_bytes(checkout_edition(Course(Path(self.root))).encode())
+        build_data["force_include"][str(record)] = f"grovelab/{record.name}"

@@ -11,7 +11,7 @@ from grovelab.course.cells import ANSWER_PREFIX
 from grovelab.course.layout import Course
 from grovelab.course.reference import Reference
 
-COURSE = Course.bundled()
+COURSE = Course(Path(__file__).resolve().parents[1])
 Notebook = dict[str, Any]
 
 

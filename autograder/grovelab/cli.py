@@ -2,6 +2,7 @@
 
 import gc
 import importlib.util
+import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,12 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 encoding_option = click.option(
     "--encoding", default="utf-8", show_default=True, help="Of the grade file."
 )
+from_option = click.option(
+    "--from",
+    "source",
+    metavar="PATH_OR_URL",
+    help="Grovelab's source: a folder, an sdist or a git URL. Default: where pip took it from.",
+)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1), help="How many to grade at once. Default: one per core."
 )
@@ -28,7 +35,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (GrovelabError, PermissionError) as error:
+        except BrokenPipeError:
+            raise  # click ends quietly when a pager or `head` stops reading
+        except (GrovelabError, OSError) as error:
             raise click.ClickException(str(error)) from None
         except UnicodeEncodeError as error:
             if error.encoding == "utf-8":
@@ -51,13 +60,17 @@ def main() -> None:
 @main.command()
 @click.argument("folder", type=click.Path(path_type=Path))
 @click.option("--course-id", default="grovelab", show_default=True, help="For a new course.")
-def init(folder: Path, course_id: str) -> None:
+@click.option("--group", metavar="NAME", help="Share the course with this Unix group.")
+@from_option
+def init(folder: Path, course_id: str, group: str | None, source: str | None) -> None:
     """Lay out a course, or add these assignments to an existing nbgrader course."""
     from grovelab.installing.init import init
 
-    for remark in init(folder, course_id):
+    for remark in init(folder, course_id, group, source):
         click.echo(remark)
-    click.echo(f"The course is ready. Next: cd {folder} && nbgrader generate_assignment hw1_trees")
+    first = Course(folder).assignments[0]
+    step = f"cd {shlex.quote(str(folder))} && nbgrader generate_assignment {first}"
+    click.echo(f"The course is ready. Next: {step}")
 
 
 @main.command()
@@ -81,6 +94,7 @@ def build(assignments: tuple[str, ...], check: bool, force: bool) -> None:
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 @click.option("--seed", type=SEED, help="For the hidden data. Default: the course's own, else 0.")
+@from_option
 @jobs_option
 @unconfined_option
 def score(
@@ -88,6 +102,7 @@ def score(
     paths: tuple[Path, ...],
     as_json: bool,
     seed: int | None,
+    source: str | None,
     jobs: int | None,
     unconfined: bool,
 ) -> None:
@@ -95,9 +110,11 @@ def score(
     import msgspec
 
     from grovelab import results, terminal
+    from grovelab.installing.cache import shipped_course
     from grovelab.running.scoring import score_paths
 
-    course = Course.around(Path.cwd(), outside=paths) or Course.bundled()
+    course = Course.around(Path.cwd(), outside=paths) or shipped_course(source)
+    course.require_current()
     assignment = course.require(assignment)
     scored = score_paths(course, assignment, paths, seed, jobs, confined=not unconfined)
     if as_json:
@@ -235,6 +252,12 @@ def audit(
 
 
 def _course_here() -> Course:
+    course = _course_of_any_edition()
+    course.require_current()
+    return course
+
+
+def _course_of_any_edition() -> Course:
     course = Course.around(Path.cwd())
     if course is None:
         raise GrovelabError("This is not a Grovelab course. Make one with `grovelab init DIR`.")

@@ -15,7 +15,7 @@ from grovelab.running.scoring import score_paths
 from grovelab.sandbox import messages
 from grovelab.sandbox.wire import to_plain
 
-COURSE = Course.bundled()
+COURSE = Course.editable()
 each_assignment = pytest.mark.parametrize("assignment", COURSE.assignments)
 ATOMS = [None, "text", {}, [], np.nan, np.inf, -1, 1e308, 0.5, np.zeros(2), np.zeros((2, 2))]
 

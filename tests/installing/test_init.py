@@ -1,13 +1,16 @@
+import stat
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from courses import SampleCourse
+from courses import SampleCourse, run
 from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError
 from grovelab.installing.init import init
 from tools import samples
 
+HW = "hw4_adaboost"
 THEIR_CONFIG = "c = get_config()\nc.CourseDirectory.course_id = 'grovelab'  # theirs"
 
 
@@ -68,3 +71,35 @@ def test_each_course_has_its_own_seed_and_is_private(tmp_path):
         init(tmp_path / name, name)
         assert (tmp_path / name).stat().st_mode & 0o077 == 0
     assert Course(tmp_path / "a").seed() != Course(tmp_path / "b").seed()
+
+
+def test_a_folder_made_for_a_team_stays_theirs(tmp_path):
+    tmp_path.chmod(0o2770)
+    run("grovelab", "init", tmp_path, cwd=tmp_path.parent, umask=0o077)
+    assert stat.S_IMODE(tmp_path.stat().st_mode) == 0o2770
+    assert [path for path in tmp_path.rglob("*") if path.stat().st_mode & 0o060 != 0o060] == []
+
+
+def test_in_an_open_course_the_answers_are_private(tmp_path):
+    write(tmp_path / "nbgrader_config.py", THEIR_CONFIG)
+    (tmp_path / "source").mkdir()
+    for folder in (tmp_path, tmp_path / "source"):
+        folder.chmod(0o755)
+    init(tmp_path, "ignored")
+    course = Course(tmp_path)
+    for path in (course.lesson(HW), course.master(HW), course.solution(HW), course.graders):
+        assert path.stat().st_mode & 0o077 == 0, path
+
+
+@pytest.mark.parametrize(
+    ("folder", "options", "complaint"),
+    [
+        ("[2030] spring/course", {}, "square brackets"),
+        ("course", {"group": "no such group"}, "no Unix group"),
+        ("course", {"source": "no such folder"}, "No such file.*--from"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(folder, options, complaint, tmp_path):
+    with pytest.raises(GrovelabError, match=complaint):
+        init(tmp_path / folder, "course", **options)
+    assert not list(tmp_path.iterdir())

@@ -5,14 +5,17 @@ import json
 import os
 import re
 import secrets
+import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from grovelab.course.cells import nbgrader_metadata, task_points
+from grovelab.course.edition import Edition, Files, digest, read_files
 from grovelab.errors import GrovelabError
 
 ENGINE = Path(__file__).resolve().parents[1]
+WHEEL_EDITION = ENGINE / "edition.json"  # written by hatch_build.py
 
 
 @dataclass(frozen=True)
@@ -20,9 +23,9 @@ class Course:
     root: Path
 
     @classmethod
-    def bundled(cls) -> "Course":
-        """The course that came with Grovelab: inside the wheel, or the checkout itself."""
-        return cls(ENGINE / "bundled" if (ENGINE / "bundled").is_dir() else ENGINE.parents[1])
+    def editable(cls) -> "Course | None":
+        """The checkout that this code runs from. None if it was installed from a wheel."""
+        return None if WHEEL_EDITION.exists() else cls(ENGINE.parents[1])
 
     @classmethod
     def around(cls, folder: Path, outside: Iterable[Path] = ()) -> "Course | None":
@@ -42,6 +45,16 @@ class Course:
         return self.root / "assignments" / "grovekit"
 
     @property
+    def stamp(self) -> Path:
+        """Names the edition that the course was made from, or last upgraded to."""
+        return self.root / "autograder" / "upgrades" / "edition.json"
+
+    @property
+    def is_checkout(self) -> bool:
+        """Whether this is Grovelab's own source, which is a course too."""
+        return (self.root / "autograder" / "grovelab" / "cli.py").is_file()
+
+    @property
     def import_paths(self) -> list[str]:
         """Where `grovekit`, `graders` and `solutions` are imported from."""
         return [str(path) for path in (self.kit.parent, self.graders.parent, self.root)]
@@ -59,6 +72,19 @@ class Course:
             known = ", ".join(self.assignments)
             raise GrovelabError(f"There is no assignment {assignment!r}. There are: {known}.")
         return found[0]
+
+    def require_current(self) -> None:
+        """Refuses a course that is too old or too new for the installed Grovelab."""
+        if not self.is_checkout:
+            installed_edition().require_same(Edition.read(self.stamp), self.root)
+            return
+        # A checkout has no stamp, and its lessons may be edited. Its engine shows what it needs.
+        engine = self.root / "autograder" / "grovelab"
+        if engine.resolve() != ENGINE and _code_digest(engine) != _code_digest(ENGINE):
+            raise GrovelabError(
+                f"The checkout {self.root} and the installed Grovelab differ. "
+                "Run `pip install .` in the checkout."
+            )
 
     def solution(self, assignment: str) -> Path:
         return self.root / "solutions" / f"{assignment}.py"
@@ -100,13 +126,17 @@ class Course:
             raise GrovelabError(f"{path} must hold one whole number from 0 to 2**63 - 1.")
         return int(text)
 
-    def files(self) -> list[Path]:
+    def generated(self, assignment: str) -> list[Path]:
+        """What `grovelab build` makes from the lesson and the solution."""
+        stubs = [self.stub(assignment, suffix) for suffix in (".ipynb", ".py")]
+        return [self.master(assignment), *stubs]
+
+    def files(self) -> Files:
         """All that a new course starts from."""
         paths = [self.graders.with_name("conftest.py"), self.graders.with_name("pytest.ini")]
         for name in self.assignments:
-            paths += [self.solution(name), self.lesson(name), self.master(name)]
-            paths += [self.stub(name, ".ipynb"), self.stub(name, ".py")]
-        return paths + _files_under(self.graders) + _files_under(self.kit)
+            paths += [self.solution(name), self.lesson(name), *self.generated(name)]
+        return read_files(self.root, paths + _files_under(self.graders) + _files_under(self.kit))
 
     def grading_files(self, assignment: str) -> list[Path]:
         """Every file of the course that the assignment's marks depend on."""
@@ -122,6 +152,20 @@ class Course:
         for path in self.grading_files(assignment) + engine:
             digest.update(path.name.encode() + b"\0" + path.read_bytes())
         return digest.hexdigest()
+
+
+def installed_edition() -> Edition:
+    checkout = Course.editable()
+    return checkout_edition(checkout) if checkout else Edition.read(WHEEL_EDITION)
+
+
+def checkout_edition(checkout: Course) -> Edition:
+    project = tomllib.loads((checkout.root / "pyproject.toml").read_text("utf-8"))["project"]
+    return Edition(project["version"], digest(checkout.files()))
+
+
+def _code_digest(engine: Path) -> str:
+    return digest(read_files(engine, [p for p in _files_under(engine) if p.suffix == ".py"]))
 
 
 def _files_under(folder: Path) -> list[Path]:

@@ -1,12 +1,19 @@
 """`grovelab init`: lay out a course, or add these assignments to an existing nbgrader course."""
 
-import shutil
+import re
+import stat
 from pathlib import Path
 
 from traitlets.config.loader import PyFileConfigLoader
 
+from grovelab.course.edition import Files, normalised
 from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError
+from grovelab.installing import sharing
+from grovelab.installing.base import PYTEST_INI, assignments_in, read_base, starting_files, write_base
+from grovelab.installing.exposure import exposed_answers
+from grovelab.installing.origin import fetch
+from grovelab.installing.writing import make_folder, write
 
 NEW_CONFIG = """\
 from pathlib import Path
@@ -27,51 +34,97 @@ from grovelab.classroom.config import configure  # noqa: E402
 
 configure(get_config())  # noqa: F821
 """
-PYTEST_CONFIG = """\
-# Keeps a bare `pytest` out of submitted/, where it would run students' files unconfined.
-[pytest]
-testpaths = autograder
-addopts = -p no:cacheprovider -rN
-"""
 _ANSWERS = ("solutions", "source", "autograder")
+_TEAM_MODE = 0o2770
 
 
-def init(root: Path, course_id: str) -> list[str]:
+def init(
+    root: Path, course_id: str, group: str | None = None, source: str | None = None
+) -> list[str]:
     """Adds what is missing and overwrites nothing. Returns remarks for the instructor."""
     course, config = Course(root.resolve()), root / "nbgrader_config.py"
-    if root.exists() and not root.is_dir():
-        raise GrovelabError(f"{root} is a file.")
-    is_new = not (root.exists() and any(root.iterdir()))
-    bundled = Course.bundled()
-    files = {root / path.relative_to(bundled.root): path for path in bundled.files()}
-    kept = [new for new in files if new.exists() and new.read_bytes() != files[new].read_bytes()]
-    if not course.graders.is_dir():
-        masters = [course.master(name).parent for name in bundled.assignments]
-        if clashes := kept + [folder for folder in masters if folder.exists()]:
-            raise GrovelabError(
-                f"Nothing was written: {clashes[0]} is in the way. Rename it first."
-            )
+    _require_usable_folder(course.root)
+    if group is not None:
+        sharing.group_id(group)
     if config.exists():
         _require_usual_layout(config, course)
-    for name in _ANSWERS:
-        # Private, whatever the modes of an existing course around them.
-        (root / name).mkdir(0o700, parents=True, exist_ok=True)
-    for new, original in files.items():
-        if not new.exists():
-            new.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(original, new)
+    is_new = not (root.exists() and any(root.iterdir()))
+    is_teams = root.exists() and stat.S_IMODE(root.stat().st_mode) == _TEAM_MODE
+
+    if course.graders.is_dir() or course.stamp.exists():
+        course.require_current()
+        # From its own copy, since an assistant may have no right to read Grovelab's source.
+        files = {} if course.is_checkout else read_base(course)
+        remarks = [
+            f"Kept your {path}, which differs from Grovelab's."
+            for path in _differing(course, files)
+        ]
+    else:
+        shipped = fetch(source)
+        files = starting_files(shipped)
+        _require_room(course, shipped.files)
+        root.mkdir(0o700, parents=True, exist_ok=True)
+        if is_new and not is_teams:
+            root.chmod(0o700)  # nbgrader leaves submissions and the gradebook readable by all
+        if is_new:
+            write(root / PYTEST_INI, files[PYTEST_INI])
+        _make_folders(course, is_teams)
+        write_base(course, files)
+        write(course.stamp, shipped.edition.encode())
+        remarks = exposed_answers(shipped.origin)
+
+    for name, data in files.items():
+        # An existing nbgrader course may have tests of its own, which our pytest.ini would hide.
+        if name != PYTEST_INI and not (root / name).exists():
+            write(root / name, data)
     course.seed(create=True)
-    if is_new:
-        root.chmod(0o700)  # nbgrader leaves submissions and the gradebook readable by all
-        (root / "pytest.ini").write_text(PYTEST_CONFIG, "utf-8")
-    remarks = [f"Kept your {path}, which differs from Grovelab's." for path in kept]
+    remarks += _plug_in(config, course_id)
+    if group is None and is_new and is_teams:
+        group = root.group()
+    if group is not None:
+        sharing.share(root, group)
+        remarks.append(f"The course is shared with the group {group}.")
+    return remarks
+
+
+def _make_folders(course: Course, is_teams: bool) -> None:
+    (course.root / "assignments").mkdir(exist_ok=True)
+    for folder in (course.root / name for name in _ANSWERS):
+        if is_teams:
+            make_folder(folder)
+        else:
+            folder.mkdir(0o700, exist_ok=True)  # whatever the modes of an existing course
+
+
+def _plug_in(config: Path, course_id: str) -> list[str]:
     if not config.exists():
-        config.write_text(NEW_CONFIG.format(course_id=course_id) + PLUG_IN, "utf-8")
+        write(config, (NEW_CONFIG.format(course_id=course_id) + PLUG_IN).encode())
     elif b"grovelab.classroom.config" not in config.read_bytes():
         with config.open("a", encoding="utf-8") as file:
             file.write("\n" + PLUG_IN)
-        remarks.append(f"Added Grovelab's lines to the end of {config}.")
-    return remarks
+        return [f"Added Grovelab's lines to the end of {config}."]
+    return []
+
+
+def _differing(course: Course, files: Files) -> list[Path]:
+    paths = {course.root / name: data for name, data in files.items() if name != PYTEST_INI}
+    return [p for p, data in paths.items() if p.exists() and normalised(p.read_bytes()) != data]
+
+
+def _require_usable_folder(root: Path) -> None:
+    if root.exists() and not root.is_dir():
+        raise GrovelabError(f"{root} is a file.")
+    if re.search(r"\[.+\]", str(root)):
+        raise GrovelabError(
+            f"nbgrader finds no notebook under a path with square brackets, such as {root}. "
+            "Choose another folder."
+        )
+
+
+def _require_room(course: Course, files: Files) -> None:
+    masters = [course.master(name).parent for name in assignments_in(files)]
+    if clashes := _differing(course, files) + [folder for folder in masters if folder.exists()]:
+        raise GrovelabError(f"Nothing was written: {clashes[0]} is in the way. Rename it first.")
 
 
 def _require_usual_layout(config: Path, course: Course) -> None:
