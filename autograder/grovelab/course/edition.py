@@ -27,7 +27,9 @@ class Edition:
         except FileNotFoundError:
             return UNSTAMPED
         except (ValueError, KeyError, TypeError):
-            raise GrovelabError(f"{path} is damaged. Delete it and run `grovelab upgrade`.") from None
+            raise GrovelabError(
+                f"{path} is damaged. Delete it and run `grovelab upgrade`."
+            ) from None
 
     def encode(self) -> bytes:
         return json.dumps(asdict(self)).encode() + b"\n"

@@ -1,5 +1,6 @@
 """`grovelab init`: lay out a course, or add these assignments to an existing nbgrader course."""
 
+import os
 import re
 import stat
 from pathlib import Path
@@ -10,7 +11,13 @@ from grovelab.course.edition import Files, normalised
 from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError
 from grovelab.installing import sharing
-from grovelab.installing.base import PYTEST_INI, assignments_in, read_base, starting_files, write_base
+from grovelab.installing.base import (
+    PYTEST_INI,
+    assignments_in,
+    read_base,
+    starting_files,
+    write_base,
+)
 from grovelab.installing.exposure import exposed_answers
 from grovelab.installing.origin import fetch
 from grovelab.installing.writing import make_folder, write
@@ -68,10 +75,9 @@ def init(
             root.chmod(0o700)  # nbgrader leaves submissions and the gradebook readable by all
         if is_new:
             write(root / PYTEST_INI, files[PYTEST_INI])
-        _make_folders(course, is_teams)
+        remarks = _make_folders(course, is_teams) + exposed_answers(shipped.origin)
         write_base(course, files)
         write(course.stamp, shipped.edition.encode())
-        remarks = exposed_answers(shipped.origin)
 
     for name, data in files.items():
         # An existing nbgrader course may have tests of its own, which our pytest.ini would hide.
@@ -87,13 +93,21 @@ def init(
     return remarks
 
 
-def _make_folders(course: Course, is_teams: bool) -> None:
+def _make_folders(course: Course, is_teams: bool) -> list[str]:
+    """Keeps the answers from other accounts, whatever the modes of an existing course."""
     (course.root / "assignments").mkdir(exist_ok=True)
+    remarks = []
     for folder in (course.root / name for name in _ANSWERS):
         if is_teams:
             make_folder(folder)
-        else:
-            folder.mkdir(0o700, exist_ok=True)  # whatever the modes of an existing course
+            continue
+        folder.mkdir(0o700, exist_ok=True)
+        mode = stat.S_IMODE(folder.stat().st_mode)
+        if os.name == "posix" and mode & stat.S_IRWXO:
+            # A group that may write here is the staff. One that may only read could be anyone.
+            folder.chmod(mode & (_TEAM_MODE if mode & stat.S_IWGRP else 0o700))
+            remarks.append(f"Closed {folder} to other accounts, since it now holds answers.")
+    return remarks
 
 
 def _plug_in(config: Path, course_id: str) -> list[str]:
