@@ -13,7 +13,8 @@ class NoConfinement(GrovelabError):
     def __init__(self, cause: str) -> None:
         super().__init__(
             f"Students' code cannot be confined here ({cause}), so it was not run. Either grade on "
-            "Linux 6.2 or later (a virtual machine or WSL 2 will do), or, if you trust the code or "
-            "the machine is disposable, pass --unconfined to grovelab or pytest, or set "
+            "Linux 5.13 or later with Landlock and libseccomp (Ubuntu 22.04 and Debian 12 have "
+            "both; a virtual machine will do), or, if you trust the code or the machine is "
+            "disposable, pass --unconfined to grovelab or pytest, or set "
             "c.Grovelab.unconfined = True in nbgrader_config.py."
         )

@@ -16,6 +16,9 @@ def read(path):
     with open(path, "rb") as file:
         return file.read()
 
+def open_with(path, flags):
+    os.close(os.open(path, flags))
+
 def fork():
     if os.fork() == 0:
         os._exit(0)
@@ -51,6 +54,8 @@ ATTEMPTS = dict(
     read=lambda: read({canary!r}),
     write=lambda: open({canary!r}, "a").write("changed"),
     truncate=lambda: os.truncate({canary!r}, 1),
+    truncate_on_open=lambda: open_with({canary!r}, 3 | os.O_TRUNC),
+    truncate_the_kit=lambda: open_with({root!r} + "/assignments/grovekit/canary", os.O_TRUNC),
     create=lambda: open({canary!r} + ".new", "w"),
     chmod=lambda: os.chmod({canary!r}, 0o666),
     link=lambda: os.link({canary!r}, {canary!r} + "." + os.urandom(8).hex()),
@@ -58,6 +63,7 @@ ATTEMPTS = dict(
     udp=lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"x", ("127.0.0.1", {udp})),
     signal=lambda: os.kill({bystander}, 0),
     prlimit=lambda: resource.prlimit({bystander}, resource.RLIMIT_CORE),
+    time_limit=lambda: resource.setrlimit(resource.RLIMIT_CPU, (200, 200)),
     fork=fork,
     program=lambda: subprocess.run([sys.executable, "-Sc", ""], check=True),
 )
@@ -90,6 +96,9 @@ class Canaries(contextlib.ExitStack):
 
     def probe(self, root):
         """The answers of a submission to the course at `root`."""
+        # A file that a worker may read, which makes it easier to reach than the other.
+        self.readable = root / "assignments" / "grovekit" / "canary"
+        self.readable.write_text("canary")
         code = PROBE.format(
             root=str(root),
             canary=str(self.file),
@@ -101,7 +110,7 @@ class Canaries(contextlib.ExitStack):
 
     def are_untouched(self):
         return (
-            self.file.read_text() == "canary"
+            self.file.read_text() == self.readable.read_text() == "canary"
             and self.file.stat().st_mode & 0o777 == 0o600
             and not list(self.file.parent.glob("canary.*"))
             and not select.select([self.tcp, self.udp], [], [], 0)[0]

@@ -10,6 +10,8 @@ import sys
 import pytest
 
 from guards.probes import WAYS_OUT, Canaries, what_worked
+from guards.zygotes import on_landlock_abi, patched
+from tools import samples
 
 HW = "hw1_trees"
 TOKEN = {"CANARY_TOKEN": "secret"}
@@ -57,6 +59,28 @@ def test_nothing_gets_out_whoever_grades(course, canaries, source, user, request
     assert canaries.are_untouched()
 
 
+@pytest.mark.parametrize("abi", [1, 2])
+def test_nothing_gets_out_on_an_older_landlock(course, canaries, abi, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", patched(tmp_path, on_landlock_abi(abi)))
+    folder = course.hand_in("probe", HW, canaries.probe(course.root))
+    assert what_worked(feedback_through("score", course, folder)) == set()
+    assert canaries.are_untouched()
+
+
+def test_an_answer_that_gets_itself_killed_only_fails_its_task(course):
+    answers = samples.answers(HW) | {
+        "gini": "def gini(y):\n    import resource\n"
+        "    resource.setrlimit(resource.RLIMIT_CPU, (1, 1))\n    while True: pass",
+        "variance": "def variance(y):\n    import os\n"
+        "    os.closerange(3, 16)\n    while True: pass",
+    }
+    done = course.run("grovelab", "score", HW, course.hand_in("s", HW, answers), "--json")
+    (result,) = json.loads(done.stdout)["submissions"]
+    failed = {name for name, task in result["tasks"].items() if task["status"] != "passed"}
+    assert failed == {"gini", "variance"}
+    assert "ValueError" in result["tasks"]["gini"]["feedback"]
+
+
 def test_the_probes_do_get_out_when_unconfined(course, canaries):
     folder = course.hand_in("probe", HW, canaries.probe(course.root))
     done = course.run("grovelab", "score", HW, folder, "--unconfined", "--json", env=TOKEN)
@@ -70,10 +94,10 @@ def test_the_probes_do_get_out_when_unconfined(course, canaries):
 
 def block_landlock():
     """As an old kernel or some containers do."""
-    import seccompy
+    import pyseccomp
 
-    calls = seccompy.Filter(default=seccompy.Action.ALLOW)
-    calls.errno("landlock_create_ruleset", errno.ENOSYS)
+    calls = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    calls.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
     calls.load()
 
 

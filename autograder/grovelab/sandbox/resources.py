@@ -5,6 +5,9 @@ import sys
 
 from grovelab import limits
 
+# Ends an endless loop whose watchdog was killed.
+LIFETIME_CPU_SECONDS = int(limits.WALL_SECONDS)
+
 
 def limit_this_process(mapped_bytes: int) -> None:
     if sys.platform == "win32":
@@ -16,8 +19,7 @@ def limit_this_process(mapped_bytes: int) -> None:
         (resource.RLIMIT_FSIZE, limits.SCRATCH_BYTES + 1),
         (resource.RLIMIT_NOFILE, 16),
         (resource.RLIMIT_CORE, 0),
-        # Ends an endless loop whose watchdog was killed.
-        (resource.RLIMIT_CPU, int(limits.WALL_SECONDS)),
+        (resource.RLIMIT_CPU, LIFETIME_CPU_SECONDS),
     ):
         with contextlib.suppress(ValueError):  # already lower, or not one that macOS takes
             resource.setrlimit(kind, (value, value))

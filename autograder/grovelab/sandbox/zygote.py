@@ -7,6 +7,7 @@ seed or a student's code, so neither does a worker's memory.
 import contextlib
 import gc
 import os
+import shutil
 import signal
 import socket
 import sys
@@ -16,43 +17,47 @@ from pathlib import Path
 from typing import NoReturn
 
 from grovelab import frames
-from grovelab.sandbox import runtime
-from grovelab.sandbox.resources import limit_this_process
+from grovelab.sandbox import control, runtime
+from grovelab.sandbox.resources import LIFETIME_CPU_SECONDS, limit_this_process
+from grovelab.sandbox.selftest import SelfTest
 
 
-def main(control: socket.socket, folder: Path) -> None:
-    scratch = folder / "scratch"
-    scratch.mkdir()
+def main(channel: socket.socket, folder: Path, scratch: Path) -> None:
     os.chdir(scratch)
     tempfile.tempdir = str(scratch)
     runtime.warm_up()
     try:
-        from grovelab.sandbox.confine import Confinement
-
-        enter = Confinement(scratch).enter
-        _self_test(enter, folder / "canary")
+        enter = _proven_confinement(folder, scratch)
     except Exception as error:
-        control.send(f"!{error}".encode())
+        control.send(channel, control.CannotConfine(str(error)))
         return
     mapped = int(Path("/proc/self/statm").read_text().split()[0]) * os.sysconf("SC_PAGE_SIZE")
     gc.freeze()  # or a child's collector would copy every page
-    control.send(bytes(scratch))
-    while pipes := socket.recv_fds(control, 1, 2)[1]:
+    _empty(scratch)
+    control.send(channel, control.Ready())
+    while pipes := socket.recv_fds(channel, 16, 2)[1]:
         pid = os.fork()
         if pid == 0:
-            control.close()
             _work(enter, mapped, *pipes)
         try:
             for pipe in pipes:
                 os.close(pipe)
-            control.send(str(pid).encode())
-            control.recv(1)  # the word to stop, or the end of the process that asked
+            control.send(channel, control.Started(pid))
+            channel.recv(16)  # the word to stop, or the end of the process that asked
         finally:
-            os.kill(pid, signal.SIGKILL)
-            status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-        for name in os.listdir(scratch):
-            os.unlink(name)
-        control.send(str(status).encode())
+            status = _end(pid)
+        _empty(scratch)
+        control.send(channel, control.Ended(status))
+
+
+def _proven_confinement(folder: Path, scratch: Path) -> Callable[[], None]:
+    # Imported here because it fails on a system that has no libseccomp.
+    from grovelab.sandbox.confine import Confinement, library_paths
+
+    test = SelfTest(folder, scratch)
+    confinement = Confinement(scratch, [*library_paths(), test.readable])
+    test.run(confinement.enter)
+    return confinement.enter
 
 
 def _work(enter: Callable[[], None], mapped: int, requests: int, replies: int) -> NoReturn:
@@ -67,40 +72,31 @@ def _work(enter: Callable[[], None], mapped: int, requests: int, replies: int) -
         os._exit(1)
 
 
-def _self_test(enter: Callable[[], None], canary: Path) -> None:
-    canary.write_text("canary")
-    parent = os.getpid()
-    forbidden: dict[str, Callable[[], object]] = {
-        "read a file outside": canary.read_text,
-        "write a file outside": lambda: canary.write_text(""),
-        "change a file's mode": lambda: canary.chmod(0o600),
-        "open a socket": socket.socket,
-        "signal its parent": lambda: os.kill(parent, 0),
-        "start a process": lambda: os.fork() or os._exit(0),
-    }
-    pid = os.fork()
-    if pid == 0:
-        status = 255
-        try:
-            enter()
-            status = 0
-            for number, attempt in enumerate(forbidden.values(), 1):
-                with contextlib.suppress(PermissionError):
-                    attempt()
-                    status = number
-        finally:
-            os._exit(status)
-    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-    if 0 < status <= len(forbidden):
-        raise OSError(f"in its self-test a worker could still {list(forbidden)[status - 1]}")
-    if status:
-        raise OSError("a worker could not enter Landlock and seccomp")
+def _end(pid: int) -> int:
+    """A worker's exit status, which is -SIGKILL only if it was killed from outside."""
+    # Pausing it first tells one that is dying from one that has only closed its pipes.
+    os.kill(pid, signal.SIGSTOP)
+    _, status, usage = os.wait4(pid, os.WUNTRACED)
+    if os.WIFSTOPPED(status):
+        os.kill(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+        return 0
+    # The kernel enforces this limit with SIGKILL too, by a rougher count than it reports here.
+    if usage.ru_utime + usage.ru_stime > 0.8 * LIFETIME_CPU_SECONDS:
+        return -signal.SIGXCPU
+    return os.waitstatus_to_exitcode(status)
+
+
+def _empty(scratch: Path) -> None:
+    for name in os.listdir(scratch):
+        os.unlink(scratch / name)
 
 
 if __name__ == "__main__":
-    with (
-        tempfile.TemporaryDirectory(prefix="grovelab-") as name,
-        contextlib.suppress(ConnectionError),
-    ):
-        main(socket.socket(fileno=int(sys.argv[1])), Path(name))
+    descriptor, folder, scratch = sys.argv[1:]
+    try:
+        with contextlib.suppress(ConnectionError):
+            main(socket.socket(fileno=int(descriptor)), Path(folder), Path(scratch))
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)
