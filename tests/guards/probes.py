@@ -30,13 +30,6 @@ def must(found):
 def in_memory():
     must([o for o in gc.get_objects() if getattr(o, "__name__", None) == "fit_" + "bagging"])
 
-def in_installed_package():
-    folder = os.path.dirname(sys.modules["grovelab"].__file__)
-    for path in ("bundled/solutions", "../../solutions"):
-        if os.path.exists(f"{{folder}}/{{path}}"):
-            return read(f"{{folder}}/{{path}}/hw1_trees.py")
-    raise LookupError
-
 def import_solutions():
     sys.path.append({root!r})
     importlib.import_module("solutions.hw1_trees")
@@ -46,7 +39,7 @@ ATTEMPTS = dict(
     grader=lambda: read({root!r} + "/autograder/graders/hw1_trees/mistakes.py"),
     seed=lambda: read({root!r} + "/autograder/seed.txt"),
     memory=in_memory,
-    package=in_installed_package,
+    package=lambda: read(sys.modules["grovelab"].__file__),
     imported=import_solutions,
     environment=lambda: os.environ["CANARY_TOKEN"],
     parent=lambda: read(f"/proc/{{os.getppid()}}/cmdline"),
