@@ -74,6 +74,18 @@ def init(folder: Path, course_id: str, group: str | None, source: str | None) ->
 
 
 @main.command()
+@from_option
+def upgrade(source: str | None) -> None:
+    """Bring this course up to the installed Grovelab, keeping your edits and all marks."""
+    from grovelab.installing.upgrade import upgrade
+
+    outcome = upgrade(_course_of_any_edition(), source)
+    click.echo("\n".join(outcome.remarks))
+    if not outcome.is_buildable:
+        raise SystemExit(1)
+
+
+@main.command()
 @click.argument("assignments", nargs=-1)
 @click.option("--check", is_flag=True, help="Write nothing; fail if a generated file is stale.")
 @click.option("--force", is_flag=True, help="Replace a master edited by hand, keeping a copy.")

@@ -23,7 +23,9 @@ def build(course: Course, assignments: list[str], check: bool, force: bool) -> l
     ]
     if check:
         return stale
-    edited = [path for path in map(course.master, assignments) if path in stale and _edited(path)]
+    edited = [
+        path for path in map(course.master, assignments) if path in stale and edited_by_hand(path)
+    ]
     if edited and not force:
         raise GrovelabError(
             f"{', '.join(map(str, edited))} was edited after it was generated. Move the edit into "
@@ -51,7 +53,7 @@ def _generate(course: Course, assignment: str) -> dict[Path, str]:
     }
 
 
-def _edited(master: Path) -> bool:
+def edited_by_hand(master: Path) -> bool:
     if not master.exists():
         return False
     try:

@@ -42,5 +42,8 @@ def write_base(course: Course, files: Files) -> None:
 def read_base(course: Course) -> Files:
     try:
         return unpack(base_path(course).read_bytes())
-    except BadArchive:
-        raise GrovelabError(f"{base_path(course)} is damaged.") from None
+    except (BadArchive, FileNotFoundError):
+        raise GrovelabError(
+            f"{base_path(course)} is missing or damaged. Restore it, or delete its folder and run "
+            "`grovelab upgrade`, which may then take unedited files for edited ones."
+        ) from None

@@ -4,21 +4,16 @@ import os
 import stat
 from pathlib import Path
 
-from grovelab.course.layout import ENGINE
 from grovelab.installing.origin import Origin
 
 
 def exposed_answers(origin: Origin) -> list[str]:
-    warnings = []
-    if origin.path and os.name == "posix" and _is_open_to_all(origin.path.resolve()):
-        warnings.append(
-            f"Every account on this machine can read the answers in {origin.path}. "
-            "If students have accounts here, close it with `chmod o-rwx`."
-        )
-    # Version 0.1.0 installed the course here. pip removes it, but not what Python compiled of it.
-    if any((ENGINE / "bundled").rglob("*.pyc")):
-        warnings.append(f"An older Grovelab left answers in {ENGINE / 'bundled'}. Delete it.")
-    return warnings
+    if not (origin.path and os.name == "posix" and _is_open_to_all(origin.path.resolve())):
+        return []
+    return [
+        f"Every account on this machine can read the answers in {origin.path}. "
+        "If students have accounts here, close it with `chmod o-rwx`."
+    ]
 
 
 def _is_open_to_all(path: Path) -> bool:

@@ -59,6 +59,8 @@ def init(
     is_teams = root.exists() and stat.S_IMODE(root.stat().st_mode) == _TEAM_MODE
 
     if course.graders.is_dir() or course.stamp.exists():
+        if not config.exists():
+            _plug_in(config, course_id)  # first, since `grovelab upgrade` cannot do without it
         course.require_current()
         # From its own copy, since an assistant may have no right to read Grovelab's source.
         files = {} if course.is_checkout else read_base(course)

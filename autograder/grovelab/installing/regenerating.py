@@ -1,0 +1,83 @@
+"""Plans an upgrade's masters and stubs, by building the merged lessons in a scratch course."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from grovelab.authoring.build import build, edited_by_hand
+from grovelab.course.layout import Course
+from grovelab.errors import GrovelabError
+from grovelab.installing.base import assignments_in
+from grovelab.installing.plan import Plan
+from grovelab.installing.writing import write_all
+
+
+def plan_generated_files(plan: Plan) -> list[str]:
+    """Returns the assignments that cannot be built."""
+    unbuilt = []
+    for assignment in sorted({*plan.course.assignments, *assignments_in(plan.new)}):
+        sources = [plan.course.lesson(assignment), plan.course.solution(assignment)]
+        merged = {n: plan.changes.get(n, plan.yours(n)) for n in map(plan.name, sources)}
+        if None in merged.values():
+            continue
+        names = [plan.name(path) for path in plan.course.generated(assignment)]
+        try:
+            is_as_shipped = all(content == plan.new.get(n) for n, content in merged.items())
+            fresh = {n: plan.new[n] for n in names} if is_as_shipped else _build(plan, assignment)
+        except (GrovelabError, SyntaxError, ValueError) as error:
+            unbuilt.append(assignment)
+            plan.remarks.append(
+                f"{assignment} CANNOT BE BUILT. Mend it, then run `grovelab build`: {error}"
+            )
+            continue
+        if edited := [name for name in names if _is_hand_edited(plan, assignment, name, fresh)]:
+            plan.remarks.append(
+                f"Kept your {' and '.join(edited)}, edited by hand, so {assignment} is not "
+                "rebuilt. Move the edit into the lesson, then run `grovelab build --force`."
+            )
+            continue
+        for name, content in fresh.items():
+            plan.replace(name, content)
+    return unbuilt
+
+
+def _build(plan: Plan, assignment: str) -> dict[str, bytes]:
+    """The generated files as `grovelab build` would write them after the upgrade."""
+    course, generated = plan.course, plan.course.generated(assignment)
+    paths = [*course.graders.rglob("*.py"), *course.solution(assignment).parent.glob("*.py")]
+    names = {*plan.new, *map(plan.name, [*paths, course.lesson(assignment)])}
+    names -= set(map(plan.name, generated))
+    merged = {name: plan.changes.get(name, plan.yours(name)) for name in names}
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Course(Path(folder))
+        write_all(scratch.root, {name: data for name, data in merged.items() if data is not None})
+        try:
+            build(scratch, [assignment], check=False, force=False)
+        except GrovelabError as error:
+            raise GrovelabError(str(error).replace(folder, str(course.root))) from None
+        return {name: (scratch.root / name).read_bytes() for name in map(plan.name, generated)}
+
+
+def _is_hand_edited(plan: Plan, assignment: str, name: str, fresh: dict[str, bytes]) -> bool:
+    if not plan.is_edited(name) or plan.yours(name) == fresh[name]:
+        return False
+    master = plan.name(plan.course.master(assignment))
+    if name == master:
+        return edited_by_hand(plan.course.master(assignment))
+    # A stub carries no digest, and an older Grovelab generated it. So look for a line that came
+    # from neither edition nor from its master, and for one that both editions have and it lacks.
+    yours, before, after = (
+        _lines(name, content) for content in (plan.yours(name), plan.base.get(name), fresh[name])
+    )
+    explained = before | after | _lines(master, plan.yours(master))
+    return bool(yours - explained or (before & after) - yours)
+
+
+def _lines(name: str, content: bytes | None) -> set[str]:
+    text = (content or b"").decode(errors="replace")
+    if name.endswith(".ipynb"):
+        try:
+            text = "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+        except (ValueError, KeyError, TypeError):
+            return {text} - {""}
+    return {line.strip() for line in text.splitlines()}
