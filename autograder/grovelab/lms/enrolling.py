@@ -46,7 +46,7 @@ def identify(download: Download, roster: GradeFile | None, summary: Outcome) -> 
         elif full.may_be_called(person.name):
             people[key] = full if full.name else person
         else:  # a group's folder carries the group's id, which may be some participant's too
-            summary.add(NOT_IMPORTED, f"{person}: The roster has {full}. Is this a group?")
+            summary.add_problem(NOT_IMPORTED, f"{person}: The roster has {full}. Is this a group?")
         if re.search(r"\blate\b|^Draft", row[status]):
             summary.add("Late or only a draft in Moodle", f"{full}: {one_line(row[status])}")
     absent = (str(person) for person, _ in roster.people if person.key not in download.uploads)
@@ -73,12 +73,12 @@ def enrol(
     in_gradebook = {squashed(full_name(student)) for student in students}
     for key, person in everyone.items():
         name = squashed(person.name)
-        # A namesake who handed nothing in is entered too, so that the name stays ambiguous.
+        # Enter a namesake who handed nothing in too, or a later match by name would look certain.
         if key not in handed_in and name not in names:
             continue
         id = matches.students.get(key)
         if id and key in matches.by_name:
-            if by_id[id].submitted:  # a name is too little to replace someone's work on
+            if by_id[id].submitted:  # never replace someone's work on a name alone
                 id = None
             elif roster is None or id != safe_id(person.name.lower()):
                 summary.add("Matched by name alone", f"{person}: {one_line(id)}")

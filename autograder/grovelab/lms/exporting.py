@@ -5,6 +5,7 @@ from pathlib import Path
 
 from grovelab.classroom.marks import Mark, read_marks
 from grovelab.classroom.room import Classroom
+from grovelab.classroom.team import use_umask_for
 from grovelab.errors import GrovelabError
 from grovelab.lms.columns import Column, find_column, number
 from grovelab.lms.gradefile import GradeFile, read_grade_file
@@ -47,6 +48,7 @@ def export_marks(
         for person, row in sheet.people
         if (text := filler.text_for(person, row, pairs.get(person.key)))
     ]
+    use_umask_for(target)  # which may be outside the course
     try:
         target.write_bytes(sheet.table.filled(chosen.index, numbers).encode(encoding))
     except OSError as error:
@@ -55,7 +57,9 @@ def export_marks(
     summary.headline = (
         f"Wrote {one_line(str(target), 500)}: marks for {len(numbers)} of {len(sheet.people)} "
         f'students in {sheet.lms}\'s column "{chosen.title}".'
-    ) + f"\nThey are scaled: {scaling}" * is_scaled
+    )
+    if is_scaled:
+        summary.headline += f"\nThey are scaled: {scaling}"
     return summary
 
 
@@ -84,7 +88,7 @@ def _pair(
             pairs[key] = mark
             if key in matches.by_name:
                 summary.add("Matched by name alone", f"{person}: {one_line(mark.student)}")
-    summary.add(
+    summary.add_problem(
         "HANDED IN, BUT MATCHED TO NO ROW",
         *(one_line(f"{id}: {full_name(mark) or 'no name'}") for id, mark in submitted.items()),
     )
@@ -114,16 +118,16 @@ class _Filler:
 
     def text_for(self, person: Person, row: Row, mark: Mark | None) -> str | None:
         """What to write in the row. None leaves it as it is, and the summary says why."""
-        old, note = row[self.column.index], self.summary.add
+        old, note, problem = row[self.column.index], self.summary.add, self.summary.add_problem
         who = f"{person}, still {one_line(old)}" if old else str(person)
         if mark is None:
             note("Matched to no submission", who)
         elif mark.score is None:
-            note("NO MARK", f"{who}: {one_line(mark.blank_because or '', 500)}")
+            problem("NO MARK", f"{who}: {one_line(mark.blank_because or '', 500)}")
         elif old.upper() in ("EX", "N/A") or row[self._changeable] == "No":
             note(f"Excused, hidden or locked in {self.sheet.lms}", who)
         elif mark.unmarked and not self.partial:
-            note("HELD BACK: mark their answers in the formgrader, or give --partial", who)
+            problem("HELD BACK: mark their answers in the formgrader, or give --partial", who)
         else:
             return self._written(person, old, mark, mark.score * self.factor)
         return None

@@ -33,7 +33,7 @@ def import_download(
             try:
                 placer.stage(register.entries[key], download.files(upload), times.get(key))
             except (Unreadable, OSError) as cause:
-                summary.add(NOT_IMPORTED, f"{person}: {one_line(str(cause), 400)}")
+                summary.add_problem(NOT_IMPORTED, f"{person}: {one_line(str(cause), 400)}")
             if upload.late:
                 summary.add("Late in Canvas, with no penalty here", str(person))
         kept = placer.finish(gradebook)
@@ -41,8 +41,8 @@ def import_download(
     summary.headline = (
         f"{assignment} from {download.lms}: {len(placer.staged) - len(kept)} new, "
         f"{len(kept)} replaced, {placer.unchanged} unchanged."
-        + " The zip gives no times, so no late penalty comes of it." * (not timezone)
-        + f"\nNext: grovelab grade {assignment}"
     )
-    summary.complete = NOT_IMPORTED not in summary.sections
+    if not timezone:
+        summary.headline += " The zip gives no times, so no late penalty comes of it."
+    summary.headline += f"\nNext: grovelab grade {assignment}"
     return summary

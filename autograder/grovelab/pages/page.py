@@ -35,14 +35,17 @@ def _points(score: float | None, decimals: int = 2) -> str:
 
 
 def _percent(part: int, whole: int) -> str:
-    """Only all is 100% and only none is 0%, however large the class."""
+    """Never rounds to 0% or 100%, so that one student in a large class still shows."""
     if not whole:
         return "–"
-    return f"{min(max(round(100 * part / whole), int(part > 0)), 100 - (part < whole))}%"
+    percent = round(100 * part / whole)
+    if 0 < part < whole:
+        percent = min(max(percent, 1), 99)
+    return f"{percent}%"
 
 
 def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def _duration(seconds: float) -> str:
