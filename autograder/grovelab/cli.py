@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from grovelab.classroom.team import use_umask_for
 from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError
 
@@ -173,7 +174,7 @@ def grade(
         raise GrovelabError("--scheduler needs Dask: install Grovelab with its [dask] extra.")
     run = grade_class(room, setup, pool, students, force)
     click.echo(run)
-    if run.had_grader_error:
+    if not run.is_complete:
         raise SystemExit(1)
 
 
@@ -273,4 +274,5 @@ def _course_of_any_edition() -> Course:
     course = Course.around(Path.cwd())
     if course is None:
         raise GrovelabError("This is not a Grovelab course. Make one with `grovelab init DIR`.")
+    use_umask_for(course.root)
     return course

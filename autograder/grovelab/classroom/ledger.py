@@ -4,7 +4,6 @@ It uses nbgrader's own tables, since its per-cell calls commit and reload for ev
 Manual marks, extra credit and manual comments are never written.
 """
 
-from collections import defaultdict
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -12,6 +11,7 @@ from nbgrader import api
 from nbgrader.api import Comment, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import bindparam, insert, select, update
 
+from grovelab.classroom.marks import Mark
 from grovelab.classroom.room import Record
 from grovelab.course.cells import CHECK_PREFIX
 from grovelab.errors import GrovelabError
@@ -41,7 +41,7 @@ class Ledger:
         self._assignment_id, self._notebook_id = notebook.assignment_id, notebook.id
         self._graded = {c.id: c.name for c in notebook.grade_cells + notebook.task_cells}
         self._commented = {c.id: c.name for c in notebook.solution_cells + notebook.task_cells}
-        self._db.commit()  # holds no lock while grading goes on
+        self._db.commit()  # so that the database is not locked during grading
 
     def save(self, entries: list[Entry]) -> None:
         try:
@@ -51,6 +51,24 @@ class Ledger:
             self._db.commit()
         finally:
             self._db.rollback()
+
+    def save_penalties(self, marks: list[Mark]) -> None:
+        """For the formgrader and the feedback pages, which show the stored penalty."""
+        wanted = {mark.student: mark.penalty for mark in marks}
+        rows = self._db.execute(
+            select(SubmittedAssignment.student_id, SubmittedNotebook.id)
+            .add_columns(SubmittedNotebook.late_submission_penalty)
+            .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
+            .where(SubmittedNotebook.notebook_id == self._notebook_id)
+        )
+        stale = {
+            student: notebook_id
+            for student, notebook_id, stored in rows
+            if student in wanted and wanted[student] != (stored or 0.0)
+        }
+        penalties = {s: {"late_submission_penalty": wanted[s] or None} for s in stale}
+        self._upsert(SubmittedNotebook, stale, penalties)
+        self._db.commit()
 
     def _submitted_notebooks(self, entries: list[Entry]) -> dict[str, Entry]:
         """Makes the rows that are missing. Returns each entry by its submitted notebook's id."""
@@ -99,7 +117,7 @@ class Ledger:
                 score, row = auto_score(entry.record, name), existing.get((notebook_id, cell_id))
                 if row is None or row.manual_score is None:
                     needs_person = score is None
-                else:  # the manual mark stands, but is shown again if what it was for has changed
+                else:  # keep the manual mark, but flag it if the answer or its score has changed
                     changed = _state(entry.previous, name) != _state(entry.record, name)
                     needs_person = row.needs_manual_grade or changed
                 wanted[notebook_id, cell_id] = {
@@ -135,17 +153,17 @@ class Ledger:
         self, model: Any, ids: dict[Any, str], wanted: dict[Any, dict[str, Any]]
     ) -> dict[Any, str]:
         """Updates the rows that have `ids`, inserts the others, and returns the ids of all."""
-        rows: dict[bool, list[dict[str, Any]]] = defaultdict(list)
+        updated, inserted = [], []
         for key, values in wanted.items():
             if key in ids:
-                rows[True].append({"row": ids[key], **values})
+                updated.append({"row": ids[key], **values})
             else:
                 ids[key] = api.new_uuid()
-                rows[False].append({"id": ids[key], **values})
-        self._insert(model, rows[False])
-        if rows[True]:
+                inserted.append({"id": ids[key], **values})
+        self._insert(model, inserted)
+        if updated:
             table = model.__table__
-            self._db.execute(update(table).where(table.c.id == bindparam("row")), rows[True])
+            self._db.execute(update(table).where(table.c.id == bindparam("row")), updated)
         return ids
 
     def _insert(self, model: Any, rows: list[dict[str, Any]]) -> None:

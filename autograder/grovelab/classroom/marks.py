@@ -1,15 +1,16 @@
 """Reads an assignment's marks for every export and report. No mark is None, never 0."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from nbgrader import api
 from nbgrader.api import BaseCell, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
-from nbgrader.preprocessors import AssignLatePenalties
-from sqlalchemy import select, update
+from sqlalchemy import select
 
+from grovelab.classroom.penalties import LatePenalties
 from grovelab.classroom.room import Classroom, Record
 from grovelab.course.cells import CHECK_PREFIX
 from grovelab.errors import GrovelabError, Unreadable
@@ -72,9 +73,13 @@ class Mark:
 
 
 def read_marks(
-    room: Classroom, gradebook: Gradebook, name: str, only: str | None = None
+    room: Classroom, gradebook: Gradebook, name: str, only: Collection[str] = ()
 ) -> list[Mark]:
-    """Everyone's, or `only` one student's. Brings our assignments' late penalties up to date."""
+    """Everyone's, or `only` some students'. Writes nothing.
+
+    Our assignments' late penalties are worked out afresh, since the stored ones go stale when a
+    due date, an extension or a manual mark changes.
+    """
     try:
         assignment = gradebook.find_assignment(name)
     except api.MissingEntry:
@@ -89,28 +94,28 @@ def read_marks(
         .where(SubmittedAssignment.assignment_id == assignment.id)
     )
     if only:
-        people = people.where(Student.id == only)
-        submissions = submissions.where(SubmittedAssignment.student_id == only)
+        people = people.where(Student.id.in_(only))
+        submissions = submissions.where(SubmittedAssignment.student_id.in_(only))
     marks = {
         row.id: Mark(*row)
         for row in db.execute(people.order_by(Student.last_name, Student.first_name))
     }
     notebooks = db.execute(submissions).all()
     cells = _cell_marks(gradebook, assignment, [row[1] for row in notebooks] if only else None)
-    penalties = _LatePenalties(room, gradebook) if is_ours else None
-    for submission, notebook_id, penalty in notebooks:
+    penalties = LatePenalties(room.config) if is_ours else None
+    for submission, notebook_id, stored_penalty in notebooks:
         mark = marks[submission.student_id]
         mark.submitted, mark.timestamp = True, submission.timestamp
         mark.seconds_late = submission.total_seconds_late if assignment.duedate else 0.0
         mark.cells |= {
             cell if is_ours else f"{notebook_id}/{cell}": m for cell, m in cells[notebook_id]
         }
-        mark.penalty += (
-            penalties.refresh(mark, notebook_id, penalty) if penalties else penalty
-        ) or 0.0
-    db.commit()
+        if penalties:
+            mark.penalty = penalties.penalty(mark.student, mark.raw_score or 0.0, mark.seconds_late)
+        else:
+            mark.penalty += stored_penalty or 0.0
     if is_ours:
-        collected = {only} if only else set(room.collected(name))
+        collected = set(only or room.collected(name))
         marks |= {student: Mark(student) for student in sorted(collected - marks.keys())}
         for student, mark in marks.items():
             if mark.submitted or student in collected:
@@ -123,7 +128,7 @@ def read_marks(
 def _cell_marks(
     gradebook: Gradebook, assignment: Any, notebook_ids: list[str] | None
 ) -> dict[str, list[tuple[str, CellMark]]]:
-    """In one pass. nbgrader's own totals scan every grade once per student."""
+    """Reads them in one query. nbgrader's own totals scan every grade once per student."""
     query = (
         select(Grade.notebook_id, BaseCell.name)
         .add_columns(
@@ -158,24 +163,3 @@ def _why_blank(room: Classroom, assignment: str, mark: Mark, is_collected: bool)
     if any(cell.score is None for cell in checks) or (is_collected and not mark.record):
         return f"Its grading did not finish: {grade}."
     return None
-
-
-class _LatePenalties:
-    """nbgrader's configured plugin, asked again: it fixes a penalty only at grading time."""
-
-    def __init__(self, room: Classroom, gradebook: Gradebook) -> None:
-        preprocessor = AssignLatePenalties(config=room.config)
-        preprocessor.init_plugin()
-        self._plugin, self._db = preprocessor.plugin_inst, gradebook.db
-
-    def refresh(self, mark: Mark, notebook_id: str, stored: float | None) -> float | None:
-        penalty, score = None, mark.raw_score or 0.0
-        if mark.seconds_late > 0:
-            penalty = self._plugin.late_submission_penalty(mark.student, score, mark.seconds_late)
-        if penalty is not None:
-            penalty = float(min(max(penalty, 0), score))
-        if penalty != stored:
-            table = SubmittedNotebook.__table__
-            row = update(table).where(table.c.id == notebook_id)
-            self._db.execute(row.values(late_submission_penalty=penalty))
-        return penalty

@@ -4,7 +4,8 @@ import glob
 import logging
 import os
 import re
-from contextlib import AbstractContextManager
+import sys
+from contextlib import AbstractContextManager, chdir
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -16,9 +17,11 @@ from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
+from sqlalchemy import make_url
 from traitlets import Bool
 from traitlets.config import Config, Configurable
 
+from grovelab.classroom import team
 from grovelab.course.cells import task_points
 from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError, Unreadable
@@ -52,21 +55,23 @@ class Classroom:
         if not (course.root / "nbgrader_config.py").is_file():
             raise GrovelabError(f"{course.root} has no nbgrader_config.py. Run `grovelab init .`")
         app = NbGrader(log_level=logging.ERROR, raise_config_file_errors=True)
-        here = Path.cwd()
-        os.chdir(course.root)
+        _make_importable(course.root)
         try:
-            app.load_config_file()
-            folders = CourseDirectory(config=app.config)
-            folders.root = folders.root  # its default is the working directory
+            with chdir(course.root):
+                app.load_config_file()
+                folders = CourseDirectory(config=app.config)
+                # These may depend on the working directory, so fix them before it changes back.
+                folders.root = folders.root
+                folders.db_url = _absolute(folders.db_url)
         except Exception as error:
             raise GrovelabError(f"nbgrader's configuration cannot be read: {error!r}") from None
-        finally:
-            os.chdir(here)
+        folders.groupshared |= team.is_shared(course.root)
         return cls(course, app.config, folders)
 
     @classmethod
     def of(cls, app: Configurable, folders: CourseDirectory) -> "Classroom":
         """From inside one of nbgrader's own commands."""
+        _make_importable(Path(folders.root))
         return cls(Course(Path(folders.root)), app.config, folders)
 
     def gradebook(self) -> Gradebook:
@@ -110,7 +115,7 @@ class Classroom:
             return file.read(1024)
 
     def setup(self, assignment: str, unconfined: bool = False) -> Setup:
-        """For grading by the released notebook, whose points the gradebook holds."""
+        """Takes the points from the released notebook, since those are the gradebook's."""
         path = self.release(assignment) / f"{assignment}.ipynb"
         if not path.is_file():
             raise GrovelabError(
@@ -125,17 +130,21 @@ class Classroom:
         return self.course.root / "grovelab-results" / assignment
 
     def lock(self, assignment: str) -> AbstractContextManager[object]:
-        """Held while the assignment is graded or imported. It dies with its process."""
+        """Held while the assignment is graded or imported, and freed if its process dies."""
+        path = self.make_results_folder(assignment) / ".lock"
         try:
-            return FileLock(self.make_results_folder(assignment) / ".lock").acquire(timeout=0)
+            return FileLock(path, mode=0o660).acquire(timeout=0)
         except Timeout:
             raise GrovelabError(f"{assignment} is being graded or imported already.") from None
 
     def make_results_folder(self, assignment: str) -> Path:
-        folder = self.results_folder(assignment)
-        folder.parent.mkdir(0o770 if self.folders.groupshared else 0o700, exist_ok=True)
-        folder.mkdir(exist_ok=True)
-        return folder
+        self.make_staff_folder(self.results_folder(assignment).parent)
+        self.results_folder(assignment).mkdir(exist_ok=True)
+        return self.results_folder(assignment)
+
+    def make_staff_folder(self, folder: Path) -> None:
+        """Closed to students, who in some courses pass through its root to reach the exchange."""
+        folder.mkdir(0o770 if self.folders.groupshared else 0o700, exist_ok=True)
 
     def record(self, assignment: str, student: str) -> Record | None:
         """None if there is none or it is damaged: grading again makes it anew."""
@@ -147,3 +156,16 @@ class Classroom:
 
     def _folder(self, step: str, assignment: str, student: str) -> Path:
         return Path(self.folders.format_path(step, student, assignment))
+
+
+def _make_importable(root: Path) -> None:
+    """nbgrader's commands find plugins and hooks, such as a `late.py`, in the course's folder."""
+    if str(root) not in sys.path:
+        sys.path.insert(0, str(root))
+
+
+def _absolute(db_url: str) -> str:
+    url = make_url(db_url)
+    if url.get_backend_name() == "sqlite" and url.database and not os.path.isabs(url.database):
+        return f"sqlite:///{os.path.abspath(url.database)}"
+    return db_url

@@ -7,16 +7,20 @@ done only when all three agree, so a run may be killed at any point and simply r
 import hashlib
 import os
 import secrets
-import shutil
+import stat
+import sys
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 from nbgrader.api import Gradebook
+from nbgrader.utils import remove, rmtree
 
 from grovelab.classroom.ledger import Entry, Ledger
+from grovelab.classroom.marks import Mark, read_marks
 from grovelab.classroom.room import Classroom, Record
+from grovelab.classroom.team import make_replaceable
 from grovelab.errors import Unreadable
 from grovelab.running.jobs import Graded, Job, Setup
 from grovelab.running.pool import job_for
@@ -34,7 +38,7 @@ class Ticket(NamedTuple):
 
 class Store:
     def __init__(self, room: Classroom, gradebook: Gradebook, setup: Setup) -> None:
-        self._room, self._assignment = room, setup.assignment
+        self._room, self._gradebook, self._assignment = room, gradebook, setup.assignment
         self._ledger = Ledger(gradebook, setup)
         self._seed = room.course.seed(create=True)
         shared = (
@@ -64,37 +68,50 @@ class Store:
     def notebook_path(self, student: str) -> Path:
         return self._room.autograded(self._assignment, student) / f"{self._assignment}.ipynb"
 
-    def add(self, ticket: Ticket, graded: Graded) -> Entry:
+    def add(self, ticket: Ticket, graded: Graded) -> None:
         """Write the autograded folder. The marks follow at the next `flush`."""
         assert graded.notebook is not None
         notebook = self.notebook_path(ticket.student)
-        # Nothing else of the student's: the formgrader serves this folder, and feedback copies it.
+        # The student's other files stay out, since the formgrader serves this folder to markers.
         files = {notebook.name: graded.notebook, **ticket.nbgrader_files}
-        # Without one, release_feedback stops at this student.
+        # `nbgrader release_feedback` stops at the first student who has no secret.
         files["submission_secret.txt"] = (
             files["submission_secret.txt"] or secrets.token_hex(64).encode()
         )
+        make_replaceable(notebook.parent)
         notebook.parent.mkdir(parents=True, exist_ok=True)
         for path in notebook.parent.iterdir():
-            if path.name not in files:
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+            if path.is_dir():
+                rmtree(str(path))
+            elif path.name not in files:
+                remove(str(path))
         for name, data in files.items():
             _write_whole(notebook.with_name(name), data)
         record = Record(graded.result, graded.written, ticket.inputs)
         previous = self._room.record(self._assignment, ticket.student)
         self._pending.append(Entry(ticket.student, ticket.timestamp, record, previous))
-        return self._pending[-1]
 
-    def flush(self) -> None:
+    def flush(self) -> list[str]:
+        """Store the marks that are waiting. Returns whose they are."""
         entries, self._pending = self._pending, []
-        if entries:
-            self._ledger.save(entries)
+        if not entries:
+            return []
+        self._ledger.save(entries)
         for entry in entries:
             _write_whole(self._folder / f"{entry.student}.json", msgspec.json.encode(entry.record))
+        students = [entry.student for entry in entries]
+        self.save_penalties(read_marks(self._room, self._gradebook, self._assignment, students))
+        return students
+
+    def save_penalties(self, marks: list[Mark]) -> None:
+        self._ledger.save_penalties(marks)
 
 
 def _write_whole(path: Path, data: bytes) -> None:
     """A reader sees the old file or the new one, never a part."""
     partial = path.with_name(f".{path.name}.partial")
     partial.write_bytes(data)
+    if sys.platform == "win32" and path.exists():
+        # nbgrader leaves its files read-only, and Windows will not replace such a file.
+        path.chmod(stat.S_IWRITE)
     partial.replace(path)

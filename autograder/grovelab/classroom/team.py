@@ -5,6 +5,8 @@ group's rights alone does the rest, and is in force only while a command writes 
 """
 
 import os
+import secrets
+import shutil
 import stat
 from pathlib import Path
 
@@ -36,6 +38,26 @@ def use_umask_for(path: Path) -> None:
 
 def use_personal_umask() -> None:
     os.umask(_PERSONAL_UMASK)
+
+
+def make_replaceable(folder: Path) -> None:
+    """Lets this member delete `folder`, even if another has opened a notebook in it.
+
+    JupyterLab leaves checkpoints in a subfolder that only its owner can empty. So `folder` is
+    moved aside under a hidden name, and copied back without what this member cannot use.
+    """
+
+    def unusable(parent: str, names: list[str]) -> list[str]:
+        return [name for name in names if _is_closed_by_another(Path(parent, name))]
+
+    if any(unusable(parent, subfolders) for parent, subfolders, _ in os.walk(folder)):
+        aside = folder.rename(folder.with_name(f".{folder.name}-{secrets.token_hex(4)}"))
+        shutil.copytree(aside, folder, symlinks=True, ignore=unusable)
+
+
+def _is_closed_by_another(path: Path) -> bool:
+    needed = os.R_OK | os.W_OK | os.X_OK if path.is_dir() else os.R_OK
+    return not os.access(path, needed) and path.lstat().st_uid != os.getuid()
 
 
 def share_exchange(folder: Path, group: int) -> None:

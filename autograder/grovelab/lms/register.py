@@ -21,7 +21,7 @@ class Imported(Struct):
 
 class Register:
     def __init__(self, room: Classroom, assignment: str, lms: Lms) -> None:
-        self._mode = 0o770 if room.folders.groupshared else 0o700
+        self._room = room
         self.folder = room.course.root / "imports" / assignment
         self._path = self.folder / f"{lms.lower()}.json"
         self.entries: dict[str, Imported] = {}
@@ -38,7 +38,7 @@ class Register:
         return {key: entry.student for key, entry in self.entries.items()}
 
     def save(self) -> None:
-        self.folder.parent.mkdir(self._mode, exist_ok=True)
+        self._room.make_staff_folder(self.folder.parent)
         self.folder.mkdir(exist_ok=True)
         (self.folder.parent / ".gitignore").write_text("*\n")
         partial = self._path.with_suffix(".partial")

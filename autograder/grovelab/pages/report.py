@@ -29,8 +29,7 @@ def write_report(room: Classroom, assignment: str) -> list[Path]:
         folder / f"{assignment}.csv": sheet(summary),
     }
     try:
-        # Students who reach the exchange through the course's folder must not reach these.
-        folder.mkdir(0o770 if room.folders.groupshared else 0o700, exist_ok=True)
+        room.make_staff_folder(folder)
         for path, data in files.items():
             path.write_bytes(data)
     except OSError as error:

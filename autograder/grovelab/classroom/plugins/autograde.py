@@ -7,74 +7,80 @@ damaged notebook before any preprocessor saw it.
 import contextlib
 import weakref
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
-from grovelab.classroom.marks import read_marks
 from grovelab.classroom.room import Classroom
+from grovelab.classroom.settings import unused_settings
 from grovelab.classroom.storing import Store
+from grovelab.classroom.team import make_replaceable
 from grovelab.errors import GrovelabError
+from grovelab.running.jobs import Setup
 from grovelab.running.pool import Judges, failed
+
+
+class _Batch(NamedTuple):
+    """What the submissions of one assignment share."""
+
+    setup: Setup
+    store: Store
+    judges: Judges
 
 
 class GradingExporter(NotebookExporter):
     def __init__(self, parent: Any, **kwargs: Any) -> None:
         super().__init__(parent=parent, **kwargs)  # type: ignore[no-untyped-call]
-        self._converter = parent
-        self._room = Classroom.of(self, self._converter.coursedir)
-        self._batches: dict[str, tuple[Any, ...]] = {}
-        self._cleanup = contextlib.ExitStack()
-        weakref.finalize(self, self._cleanup.close)
-        self._their_hook = self._converter.pre_convert_hook
-        self._converter.pre_convert_hook = self._before_submission
-
-    def _before_submission(self, notebooks: list[str], **kwargs: Any) -> None:
-        """Whatever the student's notebooks are called, have nbgrader ask for the one it knows."""
-        found = self._converter.init_single_notebook_resources(notebooks[0])["nbgrader"]
-        if found["assignment"] in self._room.course.assignments:
-            notebooks[:] = [str(Path(notebooks[0]).with_name(f"{found['assignment']}.ipynb"))]
-        if self._their_hook:
-            self._their_hook(notebooks=notebooks, **kwargs)
+        self._room = Classroom.of(self, parent.coursedir)
+        self._batches: dict[str, _Batch] = {}
+        self._resources = contextlib.ExitStack()
+        # nbgrader never tells an exporter that it has finished. A whole class's judges end with
+        # the command. The formgrader's server lives on, but asks for one submission at a time.
+        self._is_one_submission = len(parent.assignments) == 1
+        weakref.finalize(self, self._resources.close)
+        for folder, notebooks in parent.assignments.items():
+            found = parent.init_single_notebook_resources(notebooks[0])["nbgrader"]
+            make_replaceable(self._room.autograded(found["assignment"], found["student"]))
+            if found["assignment"] in self._room.course.assignments:
+                # nbgrader would drop a renamed notebook, so list it under the released name.
+                notebooks[:] = [str(Path(folder, f"{found['assignment']}.ipynb"))]
 
     def from_filename(self, filename: str, resources: Any = None, **kwargs: Any) -> Any:
         assignment, student = (resources["nbgrader"][key] for key in ("assignment", "student"))
         if assignment not in self._room.course.assignments:
             return super().from_filename(filename, resources, **kwargs)
         notebook = self._room.autograded(assignment, student) / f"{assignment}.ipynb"
-        # nbgrader asks twice: for the submitted notebook, then for what came of that.
+        # nbgrader asks twice: first for the submitted notebook, then for the autograded one.
         if Path(filename) != notebook:
             try:
-                self._grade(assignment, student)
+                self._grade(self._batch(assignment), student)
             except GrovelabError as error:
                 raise NbGraderException(str(error)) from None
             finally:
-                if Path(filename).parent == Path(max(self._converter.assignments)):
-                    self._cleanup.close()  # the formgrader's server lives on
+                if self._is_one_submission:
+                    self._resources.close()
         return notebook.read_text("utf-8"), resources | {"output_extension": ".ipynb"}
 
-    def _grade(self, assignment: str, student: str) -> None:
+    def _batch(self, assignment: str) -> _Batch:
         if assignment not in self._batches:
             setup = self._room.setup(assignment)
-            gradebook = self._cleanup.enter_context(self._room.gradebook())
-            judges = self._cleanup.enter_context(contextlib.closing(Judges(setup)))
-            self._batches[assignment] = (
-                setup,
-                gradebook,
-                Store(self._room, gradebook, setup),
-                judges,
-            )
-        setup, gradebook, store, judges = self._batches[assignment]
-        ticket, job = store.prepare(student)
+            gradebook = self._resources.enter_context(self._room.gradebook())
+            judges = self._resources.enter_context(contextlib.closing(Judges(setup)))
+            self._batches[assignment] = _Batch(setup, Store(self._room, gradebook, setup), judges)
+            if unused := unused_settings(self.config):
+                self.log.warning("Not used for %s: %s.", assignment, ", ".join(unused))
+        return self._batches[assignment]
+
+    def _grade(self, batch: _Batch, student: str) -> None:
+        ticket, job = batch.store.prepare(student)
         try:
-            graded = judges.grade(job)
+            graded = batch.judges.grade(job)
         except GrovelabError as error:
-            # Stored all the same: nbgrader has already given a renamed notebook zeros.
-            graded = failed(setup, job, str(error))
-        store.add(ticket, graded)
-        store.flush()
-        read_marks(self._room, gradebook, assignment, student)  # sets the late penalty
+            # Store the failure, or the zeros that nbgrader gives a renamed notebook would stand.
+            graded = failed(batch.setup, job, str(error))
+        batch.store.add(ticket, graded)
+        batch.store.flush()
         result = graded.result
         if result.error:
             raise GrovelabError(result.error)

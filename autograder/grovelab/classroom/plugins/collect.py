@@ -13,6 +13,9 @@ from typing import Any
 
 from nbgrader.exchange.default import ExchangeCollect
 
+from grovelab.classroom.room import Classroom
+from grovelab.classroom.team import make_replaceable
+
 # A student can submit under any id, and the formgrader puts ids in its pages unescaped.
 _MARKUP = re.compile('[<>"%]')
 
@@ -26,6 +29,11 @@ class CollectWithoutLinks(ExchangeCollect):
                     "Not collected, since its student id could act as HTML: %r", record["filename"]
                 )
                 self.src_records.remove(record)
+
+    def init_dest(self) -> None:
+        room = Classroom.of(self, self.coursedir)
+        for record in self.src_records:
+            make_replaceable(room.submitted(self.coursedir.assignment_id, record["username"]))
 
     def do_copy(self, src: str, dest: str, log: Any = None) -> None:
         if os.path.islink(src):

@@ -10,33 +10,43 @@ from urllib.parse import quote
 
 from nbconvert.preprocessors import Preprocessor
 from nbformat.v4 import new_markdown_cell
-from nbgrader.coursedir import CourseDirectory
 
 from grovelab.course.cells import QUESTION_PREFIX, nbgrader_metadata
 from grovelab.course.layout import Course
 
 _SHOWN_UNESCAPED = ("student", "first_name", "last_name", "notebook_path")
 _GUIDE = '<div class="alert alert-warning">\n\n*For the marker only.*\n\n{}\n\n</div>'
-# A link stops short of its answer, so that the question shows below the fixed bar.
+# Following a link leaves room above the answer, or the page's fixed bar would hide the question.
 _STYLE = "<style>input.score { scroll-margin-top: 16em }</style>"
 
 
+def plug_into(formgrader: Any) -> None:
+    """Called whenever the formgrader reads a course's configuration, as it does for every page.
+
+    A setting would not do: the formgrader builds its exporter once, when the server starts, and
+    `/formgrader?path=COURSE` chooses the course later.
+    """
+    server = formgrader.parent.web_app.settings
+    if "nbgrader_exporter" in server and "grovelab_preprocessor" not in server:
+        preprocessor = PrepareForMarking(parent=formgrader)  # type: ignore[no-untyped-call]
+        server["nbgrader_exporter"].register_preprocessor(preprocessor, enabled=True)
+        server["grovelab_preprocessor"] = preprocessor
+
+
 class PrepareForMarking(Preprocessor):
+    parent: Any
+
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        # Only the formgrader names a submission. nbgrader may list this preprocessor twice.
-        if not resources.get("submission_id") or resources.get("grovelab_prepared"):
-            return nb, resources
-        resources["grovelab_prepared"] = True
         for key in _SHOWN_UNESCAPED:
             resources[key] = resources[key] and html.escape(resources[key])
-        course = Course(Path(CourseDirectory(config=self.config).root))
+        course = Course(Path(self.parent.coursedir.root))
         if resources["assignment_id"] in course.assignments:
             nb.cells = _with_guides(nb.cells, course.marking_guides(resources["assignment_id"]))
         return nb, resources
 
 
 def _with_guides(cells: list[Any], guides: dict[str, str]) -> list[Any]:
-    """Each guide under its answer, and links at the top that lead past the lesson to them."""
+    """Puts each guide under its answer, and links to the answers at the top of the page."""
     shown, links = [], []
     for cell in cells:
         shown.append(cell)
