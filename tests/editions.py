@@ -47,9 +47,9 @@ def earlier_course(root, change):
 
 
 def contents(root):
-    """Every file but for Python's caches and the locks, which are empty."""
+    """Every file but for Python's caches, Jupyter's own files and the empty locks."""
     return {
         path.relative_to(root).as_posix(): path.read_bytes()
         for path in root.rglob("*")
-        if path.is_file() and "__pycache__" not in path.parts and path.name != ".lock"
+        if path.is_file() and not {"__pycache__", ".jupyter-home", ".lock"} & set(path.parts)
     }

@@ -119,7 +119,10 @@ def score(
     jobs: int | None,
     unconfined: bool,
 ) -> None:
-    """Score notebooks, scripts or folders. No course or gradebook is needed."""
+    """Score notebooks, scripts or folders. No course or gradebook is needed.
+
+    In a course it uses that course's graders. Elsewhere it uses those that Grovelab came with.
+    """
     import msgspec
 
     from grovelab import results, terminal

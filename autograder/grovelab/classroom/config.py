@@ -10,6 +10,7 @@ from nbgrader.apps.baseapp import NbGrader
 from traitlets.config import Config
 
 from grovelab.classroom import team
+from grovelab.classroom.plugins.edition import stop_command
 from grovelab.classroom.precedence import Default, Required
 
 _PLUGINS = "grovelab.classroom.plugins"
@@ -31,6 +32,8 @@ def configure(c: Config) -> None:
     grading = Required(f"{_PLUGINS}.autograde.GradingExporter")
     c.Autograde.exporter_class = grading.merge_into(c.Autograde.get("exporter_class"))
     c.GenerateAssignment.preprocessors.append(f"{_PLUGINS}.release.AddKit")
+    for converter in (c.GenerateAssignment, c.GenerateFeedback):
+        converter.preprocessors.append(f"{_PLUGINS}.edition.RequireCurrent")
     c.ExportApp.setdefault("plugin_class", Default(f"{_PLUGINS}.export.CsvExport"))
     c.ExchangeFactory.setdefault("collect", Default(f"{_PLUGINS}.collect.CollectWithoutLinks"))
 
@@ -38,6 +41,8 @@ def configure(c: Config) -> None:
     if app is None or app.coursedir is None:
         return
     root = Path(c.CourseDirectory.get("root") or app.coursedir.root)
+    if isinstance(app, (*_COMMANDS_THAT_WRITE_TO_THE_COURSE, apps.ExportApp)):
+        stop_command(app, root)
     if team.is_shared(root):
         _configure_for_team(c, app, root)
     if _is_formgrader(app):

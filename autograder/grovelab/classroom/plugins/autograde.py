@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
+from grovelab.classroom.plugins.edition import stop_converter
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.settings import unused_settings
 from grovelab.classroom.storing import Store
@@ -32,6 +33,7 @@ class _Batch(NamedTuple):
 class GradingExporter(NotebookExporter):
     def __init__(self, parent: Any, **kwargs: Any) -> None:
         super().__init__(parent=parent, **kwargs)  # type: ignore[no-untyped-call]
+        stop_converter(parent)
         self._room = Classroom.of(self, parent.coursedir)
         self._batches: dict[str, _Batch] = {}
         self._resources = contextlib.ExitStack()
