@@ -1,5 +1,6 @@
 """However a class is graded, the gradebook comes out as from one undisturbed local run."""
 
+import contextlib
 import json
 import os
 import signal
@@ -27,7 +28,7 @@ def with_class(course):
     return course
 
 
-def state(course):
+def state(course, without=None):
     with course.gradebook() as gradebook:
         return {
             submission.student_id: (
@@ -38,6 +39,7 @@ def state(course):
                 ).read_text(),
             )
             for submission in gradebook.assignment_submissions(HW)
+            if submission.student_id != without
             for notebook in submission.notebooks
         }
 
@@ -51,22 +53,83 @@ def undisturbed(new_course):
     return found
 
 
-def test_after_kill_9(course, undisturbed):
+@contextlib.contextmanager
+def half_graded(course, *options):
+    """A `grovelab grade` that has stored some marks and is still going."""
     with_class(course)
-    # One submission that takes a while, so that the run is still going when it is killed.
     slow = {"margins": "def margins(model, X, y):\n    import time\n    time.sleep(0.2)"}
     course.hand_in("s20-slow", HW, slow)
-    command = [BIN / "grovelab", "grade", HW, "--jobs", "1"]
-    with subprocess.Popen(command, cwd=course.root, start_new_session=True) as process:
-        while not (course.root / "grovelab-results" / HW / "s00.json").exists():
-            assert process.poll() is None
-            time.sleep(0.005)
+    command = [BIN / "grovelab", "grade", HW, *options]
+    with subprocess.Popen(
+        command, cwd=course.root, start_new_session=True, stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            while not (course.root / "grovelab-results" / HW / "s00.json").exists():
+                assert process.poll() is None
+                time.sleep(0.005)
+            yield process
+        finally:
+            process.kill()
+
+
+def resumed(course):
+    """The state once the rest is graded, without the submission that held the first run up."""
+    assert "left as they were" in course.run("grovelab", "grade", HW).stdout
+    return state(course, without="s20-slow")
+
+
+def test_after_kill_9(course, undisturbed):
+    with half_graded(course, "--jobs", "1") as process:
         os.killpg(process.pid, signal.SIGKILL)
     assert process.returncode == -signal.SIGKILL
-    assert "left as they were" in course.run("grovelab", "grade", HW).stdout
-    resumed = state(course)
-    del resumed["s20-slow"]
-    assert resumed == undisturbed
+    assert resumed(course) == undisturbed
+
+
+# In a process of its own, so that the scheduler can be killed as a crash would.
+EMPTY_CLUSTER = """
+import sys
+from distributed import LocalCluster
+cluster = LocalCluster(
+    n_workers=0, processes=True, host="127.0.0.1", dashboard_address=None, scheduler_port=0
+)
+print(cluster.scheduler_address, flush=True)
+sys.stdin.read()
+"""
+
+
+@contextlib.contextmanager
+def running(*command, **options):
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+@pytest.mark.parametrize(
+    ("victim", "blow", "cause"),
+    [
+        ("worker", "SIGKILL", "lost all its workers"),
+        ("scheduler", "SIGKILL", "scheduler has stopped answering"),
+        pytest.param("scheduler", "SIGTERM", "stopped answering", marks=pytest.mark.slow),
+        pytest.param("scheduler", "SIGSTOP", "stopped answering", marks=pytest.mark.slow),
+    ],
+)
+def test_after_a_dask_cluster_dies(course, undisturbed, tmp_path, monkeypatch, victim, blow, cause):
+    monkeypatch.setenv("DASK_TEMPORARY_DIRECTORY", str(tmp_path))
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with running(sys.executable, "-c", EMPTY_CLUSTER, **pipes) as scheduler:
+        address = scheduler.stdout.readline().strip()
+        options = ["--no-nanny", "--no-dashboard", "--nthreads=1", "--host=127.0.0.1"]
+        with (
+            running(BIN / "dask", "worker", address, *options) as worker,
+            half_graded(course, "--scheduler", address) as grading,
+        ):
+            {"worker": worker, "scheduler": scheduler}[victim].send_signal(signal.Signals[blow])
+            said = grading.communicate(timeout=30)[1]
+    assert grading.returncode == 1 and cause in said and said.count("\n") == 1, said
+    assert resumed(course) == undisturbed
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
