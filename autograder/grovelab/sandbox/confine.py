@@ -36,7 +36,9 @@ _SYSCALLS = """
     getegid uname exit exit_group
 """
 # The shared libraries that the standard library's own extension modules load.
-_LIBRARY = re.compile(r"lib(z|bz2|lzma|zstd|crypto|ssl|sqlite3|ffi|mpdec|expat|uuid|m|gcc_s)\.so.*")
+_LIBRARY = re.compile(
+    r"lib(z|bz2|lzma|zstd|crypto|ssl|sqlite3|ffi|mpdec|expat|uuid|m|rt|gcc_s)\.so.*"
+)
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
