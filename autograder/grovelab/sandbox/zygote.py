@@ -12,6 +12,7 @@ import signal
 import socket
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
@@ -76,15 +77,20 @@ def _end(pid: int) -> int:
     """A worker's exit status, which is -SIGKILL only if it was killed from outside."""
     # Pausing it first tells one that is dying from one that has only closed its pipes.
     os.kill(pid, signal.SIGSTOP)
-    _, status, usage = os.wait4(pid, os.WUNTRACED)
-    if os.WIFSTOPPED(status):
-        os.kill(pid, signal.SIGKILL)
-        os.waitpid(pid, 0)
+    state = os.waitid(os.P_PID, pid, os.WEXITED | os.WSTOPPED | os.WNOWAIT)
+    was_running = state is not None and state.si_code == os.CLD_STOPPED
+    # The kernel enforces the limit on processor time with SIGKILL too.
+    ran_out_of_time = _limited_cpu_seconds(pid) >= LIFETIME_CPU_SECONDS
+    os.kill(pid, signal.SIGKILL)
+    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    if was_running:
         return 0
-    # The kernel enforces this limit with SIGKILL too, by a rougher count than it reports here.
-    if usage.ru_utime + usage.ru_stime > 0.8 * LIFETIME_CPU_SECONDS:
-        return -signal.SIGXCPU
-    return os.waitstatus_to_exitcode(status)
+    return -signal.SIGXCPU if ran_out_of_time else status
+
+
+def _limited_cpu_seconds(pid: int) -> float:
+    """The clock that RLIMIT_CPU goes by. On a busy machine `getrusage` drifts well away from it."""
+    return time.clock_gettime(~pid << 3)  # Linux's number for a process's CPUCLOCK_PROF
 
 
 def _empty(scratch: Path) -> None:
