@@ -3,7 +3,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test test-browser test-slow audit benchmark
+.PHONY: demo test test-accounts test-browser test-slow audit benchmark
 
 demo: $(INSTALLED)
 	$(BIN)/python -m tools.demo
@@ -14,6 +14,10 @@ test: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/grovelab build --check
 	$(BIN)/pytest -q -n auto --dist loadgroup
+
+# Needs root: it makes four Unix accounts and two groups, and removes them afterwards.
+test-accounts: $(INSTALLED)
+	$(BIN)/pytest -q -x tests/server/test_accounts.py
 
 # Needs chromium on PATH.
 test-browser: $(INSTALLED)
