@@ -131,6 +131,9 @@ def test_the_instructor_releases_and_students_submit(site):
 
 def test_the_assistant_grades_and_marks(site):
     assistant, ben = site.assistant, site.students[1].name
+    # These two leave Python's caches in the course, under the assistant's own umask.
+    work(site, assistant, f"grovelab score {HW} solutions/{HW}.py")
+    work(site, assistant, f"pytest autograder --assignment {HW}")
     said = work(site, assistant, f"nbgrader collect {HW}", f"grovelab grade {HW}")
     assert "graded 2 of 2" in said and "unconfined" not in said
     work(site, assistant, f"grovelab report {HW}")

@@ -45,9 +45,7 @@ class Run:
         graded, total = len(self.previous), len(self.marks)
         unchanged = f"; {total - graded} left as they were" if graded < total else ""
         yield f"{self.setup.assignment}: graded {graded} of {total}{unchanged}."
-        if scores := [
-            s for m in self.marks if m.record and (s := m.record.result.score) is not None
-        ]:
+        if scores := [s for mark in self.marks if (s := _score(mark.record)) is not None]:
             yield (
                 f"Automatic points, of {self.setup.max_score:g}: mean {mean(scores):.1f}, "
                 f"median {median(scores):g}, lowest {min(scores):g}, highest {max(scores):g}."
@@ -57,7 +55,7 @@ class Run:
         if self.unused_settings:
             yield f"Not used for {self.setup.assignment}: {', '.join(self.unused_settings)}."
         again = [(m, old) for m in self.marks if (old := self.previous.get(m.student))]
-        changed = [(m, old) for m, old in again if _points(old) != _points(m.record)]
+        changed = [(m, old) for m, old in again if _score(old) != _score(m.record)]
         if again:
             yield f"\nRegraded {len(again)}, of which {len(changed)} changed."
             yield from (
@@ -160,7 +158,10 @@ def _is_done(store: Store, mark: Mark) -> bool:
     )
 
 
+def _score(record: Record | None) -> float | None:
+    return record.result.score if record else None
+
+
 def _points(record: Record | None) -> str:
-    return (
-        "no mark" if record is None or record.result.score is None else f"{record.result.score:g}"
-    )
+    score = _score(record)
+    return "no mark" if score is None else f"{score:g}"
