@@ -13,6 +13,6 @@ sys.path[:0] = Course(ROOT).import_paths
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    from grovelab.grading.pytest_session import activate
+    from grovelab.running.pytest_session import activate
 
     activate(config, ROOT)

@@ -44,7 +44,7 @@ def mistakes(assignment: str) -> list[Mistake]:
 
 
 def mistaken_answer(assignment: str, mistake: Mistake) -> dict[str, str]:
-    source = mistake.applied_to(Reference.read(COURSE.solution(assignment)).functions[mistake.task])
+    source = mistake.applied_to(Reference(COURSE.solution(assignment)).functions[mistake.task])
     assert source
     return {mistake.task: "\n".join(line for line in source.split("\n") if " SOLUTION" not in line)}
 

@@ -3,6 +3,7 @@
 The public checks and the hidden graders both judge with this module.
 """
 
+import dataclasses
 import math
 from numbers import Real
 from typing import Any
@@ -10,13 +11,24 @@ from typing import Any
 import numpy as np
 
 from grovekit.literal import brief
-from grovekit.records import Array, Ensemble, Node
+from grovekit.records import Array, Node
 
 ABSOLUTE, RELATIVE = 1e-7, 1e-6
 
+RESULT, ROOT = "the result", "the root"
+"""How messages name a whole result, as opposed to a part of it."""
+
 
 class Mismatch(Exception):
-    """A wrong result. The message is for the student."""
+    """A wrong result. The message is for the student.
+
+    `figures` are the values that the message quotes, so that two mismatches can be compared.
+    `is_obvious` means that showing the result beside the expected one says it all.
+    """
+
+    def __init__(self, message: str, *figures: Any, is_obvious: bool = False) -> None:
+        super().__init__(message)
+        self.figures, self.is_obvious = figures, is_obvious
 
 
 class _Anything:
@@ -29,7 +41,7 @@ ANY: Any = _Anything()
 
 
 def require_equal(
-    actual: Any, expected: Any, where: str = "the result", within: float = ABSOLUTE
+    actual: Any, expected: Any, where: str = RESULT, within: float = ABSOLUTE
 ) -> None:
     """Raise `Mismatch` at the first part of `actual` that is not as `expected`."""
     if expected is ANY:
@@ -40,12 +52,14 @@ def require_equal(
     elif isinstance(expected, np.ndarray):
         _require_array(actual, expected, where, within)
     elif isinstance(expected, Node):
-        _require_node(actual, expected, "the root" if where == "the result" else where, within)
-    elif isinstance(expected, Ensemble):
-        if not isinstance(actual, Ensemble):
-            raise _wrong_kind(where, actual, "an Ensemble")
-        for field in ("base_score", "learning_rate", "trees"):
-            require_equal(getattr(actual, field), getattr(expected, field), field, within)
+        _require_node(actual, expected, ROOT if where is RESULT else where, within)
+    elif dataclasses.is_dataclass(expected):
+        _require_record(actual, expected, where, within)
+    elif isinstance(expected, dict):
+        if not isinstance(actual, dict) or actual.keys() != expected.keys():
+            raise _wrong_kind(where, actual, f"a dict with the keys {brief(list(expected))}")
+        for key, want in expected.items():
+            require_equal(actual[key], want, f"entry {key!r} of {where}", within)
     elif isinstance(expected, list | tuple):
         items = as_items(actual, len(expected), where)
         fields = getattr(expected, "_fields", None)
@@ -70,7 +84,7 @@ def close(actual: float, expected: float, within: float = ABSOLUTE) -> bool:
     return actual == expected or (math.isnan(actual) and math.isnan(expected))
 
 
-def as_number(value: Any, where: str = "the result") -> float:
+def as_number(value: Any, where: str = RESULT) -> float:
     """`value` as a float, if it is a single number of any accepted type."""
     if type(value) is float:
         return value
@@ -81,12 +95,13 @@ def as_number(value: Any, where: str = "the result") -> float:
     return float(value)
 
 
-def as_items(value: Any, length: int | None = None, where: str = "the result") -> list[Any]:
+def as_items(value: Any, length: int | None = None, where: str = RESULT) -> list[Any]:
     """`value` as a list, if it is a list, tuple or array, of that `length` if one is given."""
     if not (isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim)):
         raise _wrong_kind(where, value, "a list or tuple")
     if length is not None and len(value) != length:
-        raise Mismatch(f"{where} has length {len(value)}, but should have length {length}")
+        message = f"{where} has length {len(value)}, but should have length {length}"
+        raise Mismatch(message, len(value))
     return list(value)
 
 
@@ -102,7 +117,7 @@ def as_pruning_path(path: Any) -> list[tuple[float, float]]:
     return entries
 
 
-def as_node(value: Any, where: str = "the result") -> Node:
+def as_node(value: Any, where: str = RESULT) -> Node:
     if not isinstance(value, Node):
         raise _wrong_kind(where, value, "a Node")
     return value
@@ -116,7 +131,8 @@ def _require_array(actual: Any, expected: Array, where: str, within: float) -> N
     if got.dtype.kind not in "biuf":
         raise _wrong_kind(where, actual, f"an array of numbers of shape {expected.shape}")
     if got.shape != expected.shape:
-        raise Mismatch(f"{where} has shape {got.shape}, but should have shape {expected.shape}")
+        message = f"{where} has shape {got.shape}, but should have shape {expected.shape}"
+        raise Mismatch(message, got.shape)
     got, want = got.astype(float), expected.astype(float)
     with np.errstate(all="ignore"):
         # Dividing makes an infinity come out as NaN, so that it is looked at singly below.
@@ -127,10 +143,18 @@ def _require_array(actual: Any, expected: Array, where: str, within: float) -> N
                 raise _differs(f"entry {list(index)} of {where}", got[index], want[index])
 
 
+def _require_record(actual: Any, expected: Any, where: str, within: float) -> None:
+    if not isinstance(actual, type(expected)):
+        name = type(expected).__name__
+        raise _wrong_kind(where, actual, f"{'an' if name[0] in 'AEIOU' else 'a'} {name}")
+    for name in (field.name for field in dataclasses.fields(expected)):
+        require_equal(getattr(actual, name), getattr(expected, name), name, within)
+
+
 def _require_node(actual: Any, expected: Node, where: str, within: float) -> None:
     node = as_node(actual, where)
     if node.is_leaf != expected.is_leaf:
-        raise Mismatch(f"{where} {_role(node)}, but the right one {_role(expected)}")
+        raise Mismatch(f"{where} {_role(node)}, but the right one {_role(expected)}", node.feature)
     require_equal(node.value, expected.value, f"the value of {where}", within)
     if not expected.is_leaf:
         for field in ("feature", "threshold", "missing_left"):
@@ -150,13 +174,15 @@ def _role(node: Node) -> str:
 
 
 def _differs(where: str, actual: Any, expected: Any) -> Mismatch:
-    return Mismatch(f"{where} is {brief(actual, 120)}, but should be {brief(expected, 120)}")
+    message = f"{where} is {brief(actual, 120)}, but should be {brief(expected, 120)}"
+    return Mismatch(message, actual, expected, is_obvious=where is RESULT)
 
 
 def _wrong_kind(where: str, actual: Any, kind: str) -> Mismatch:
     if actual is None:
-        advice = " (is a `return` missing?)" if where in ("the result", "the root") else ""
+        advice = " (is a `return` missing?)" if where is RESULT or where is ROOT else ""
         return Mismatch(f"{where} is None{advice}, but should be {kind}")
     if isinstance(actual, np.ndarray):
-        return Mismatch(f"{where} is an array of shape {actual.shape}, but should be {kind}")
-    return Mismatch(f"{where} is {brief(actual, 120)}, but should be {kind}")
+        message = f"{where} is an array of shape {actual.shape}, but should be {kind}"
+        return Mismatch(message, actual.shape)
+    return Mismatch(f"{where} is {brief(actual, 120)}, but should be {kind}", actual)

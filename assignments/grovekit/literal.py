@@ -33,6 +33,8 @@ def literal(value: Any, digits: int | None = None) -> str:
         return f"Ensemble({each([value.base_score, value.learning_rate, value.trees])})"
     if isinstance(value, list):
         return f"[{each(value)}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{each([k])}: {each([v])}" for k, v in value.items()) + "}"
     if isinstance(value, tuple):
         name = type(value).__name__ if hasattr(value, "_fields") else ""
         return f"{name}({each(value)}{',' * (len(value) == 1)})"
@@ -48,6 +50,8 @@ def call_text(name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> str:
 
 def brief(value: Any, width: int = 400) -> str:
     """A result, short enough to read."""
+    if isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim):
+        value = value[:width]  # later items would be cut off anyway
     try:
         text = literal(value, digits=8)
     except RecursionError:

@@ -72,3 +72,10 @@ class Fold(NamedTuple):
     y_train: Array
     X_valid: Array
     y_valid: Array
+
+
+RECORDS = (Node, Split, Ensemble, Fold)
+"""What a graded task may take and return, besides numbers, strings, arrays and containers.
+
+Each is a dataclass or a named tuple.
+"""

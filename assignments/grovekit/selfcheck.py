@@ -23,6 +23,12 @@ class Example(NamedTuple):
     within: float
 
 
+class Problem(NamedTuple):
+    text: str
+    is_unwritten: bool = False
+    """Whether a function is still the stub, as opposed to wrong."""
+
+
 class CheckFailed(AssertionError):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback through the kit."""
@@ -55,16 +61,16 @@ def check(task: str, *examples: Example) -> None:
     if problem is None:
         print(f"{task}: the public checks pass. The hidden checks go further: see the docstring.")
     elif mode == "validate" or not in_notebook():
-        raise CheckFailed(problem)
+        raise CheckFailed(problem.text)
     else:
         # Jupyter shades the error stream, so a wrong answer stands out from a blank one.
-        print(problem, file=sys.stdout if "still to do" in problem else sys.stderr)
+        print(problem.text, file=sys.stdout if problem.is_unwritten else sys.stderr)
 
 
-def first_problem(task: str, namespace: Mapping[str, Any]) -> str | None:
+def first_problem(task: str, namespace: Mapping[str, Any]) -> Problem | None:
     """What is wrong with `task` on the examples of its latest check, if anything."""
     if not callable(namespace.get(task)):
-        return f"{task}: there is no function of this name. Run the cell that defines it."
+        return Problem(f"{task}: there is no function of this name. Run the cell that defines it.")
     for case in _seen.get(task, ()):
         if problem := _try_example(task, case, namespace):
             return problem
@@ -86,7 +92,7 @@ def unwritten(error: NotImplementedError) -> str:
     return traceback.extract_tb(error.__traceback__)[-1].name
 
 
-def _try_example(task: str, case: Example, namespace: Mapping[str, Any]) -> str | None:
+def _try_example(task: str, case: Example, namespace: Mapping[str, Any]) -> Problem | None:
     def fresh(value: Any) -> Any:
         if callable(value):  # it may have been redefined since the example was made
             return namespace.get(getattr(value, "__name__", ""), value)
@@ -100,19 +106,20 @@ def _try_example(task: str, case: Example, namespace: Mapping[str, Any]) -> str 
         actual = namespace[task](*args, **kwargs)
     except NotImplementedError as error:
         if (blank := unwritten(error)) != task:
-            return f"{task}: still to do. It needs {blank}, which is not written yet."
-        return f"{task}: still to do. Replace `raise NotImplementedError()` with your code."
+            advice = f"It needs {blank}, which is not written yet."
+        else:
+            advice = "Replace `raise NotImplementedError()` with your code."
+        return Problem(f"{task}: still to do. {advice}", is_unwritten=True)
     except Exception as error:
-        return f"{heading}\n  raised:   {describe_error(error)}"
+        return Problem(f"{heading}\n  raised:   {describe_error(error)}")
     try:
         require_equal(actual, case.gives, within=case.within)
     except Mismatch as mismatch:
         expected, got = brief(case.gives), brief(actual)
-        is_news = str(mismatch) != f"the result is {got}, but should be {expected}"
-        why = f"\n  why:      {mismatch}" if is_news else ""
-        return f"{heading}\n  expected: {expected}\n  got:      {got}{why}"
+        why = "" if mismatch.is_obvious else f"\n  why:      {mismatch}"
+        return Problem(f"{heading}\n  expected: {expected}\n  got:      {got}{why}")
     if before != _state(args, kwargs):
-        return f"{heading}\n  why:      it changed one of its arguments; work on a copy"
+        return Problem(f"{heading}\n  why:      it changed one of its arguments; work on a copy")
     return None
 
 

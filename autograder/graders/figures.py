@@ -3,7 +3,7 @@
 from typing import Any
 
 from grovekit import lectures
-from grovekit.compare import as_number
+from grovekit.compare import RESULT, as_number
 from grovelab.checks import Verify, require
 
 
@@ -12,11 +12,12 @@ def rows(table: str) -> list[dict[str, Any]]:
     return [dict(zip(printed["columns"], row, strict=True)) for row in printed["rows"]]
 
 
-def require_figure(actual: Any, printed: float, what: str = "the result") -> None:
+def require_figure(actual: Any, printed: float, what: str = RESULT) -> None:
     value = as_number(actual, what)
     require(
         abs(value - printed) <= lectures.PRINTED_PRECISION,
         f"{what} is {value:.6f}, but the lecture prints {printed:g}",
+        value,
     )
 
 

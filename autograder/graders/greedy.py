@@ -37,7 +37,9 @@ class Choice(NamedTuple):
     def require_may_stop(self, where: str) -> None:
         best = max(self.candidates, key=lambda c: c.gain, default=None)
         if best and best.gain > self.bar + TIE * max(1, self.scale):
-            raise Mismatch(f"{where}, but {_text(best)} is admissible and gains {best.gain:.6g}")
+            raise Mismatch(
+                f"{where}, but {_text(best)} is admissible and gains {best.gain:.6g}", best.gain
+            )
 
     def require_among_best(
         self, feature: Any, threshold: Any, where: str, missing_left: bool = False
@@ -46,13 +48,15 @@ class Choice(NamedTuple):
         feature = as_number(feature, f"the feature of {where}")
         threshold = as_number(threshold, f"the threshold of {where}")
         does = f"{where} splits at x[{feature:g}] <= {threshold:.8g}"
-        require(self.candidates, f"{does}, but {self.no_split}")
+        require(self.candidates, f"{does}, but {self.no_split}", feature, threshold)
         best = max(self.candidates, key=lambda c: c.gain)
         require(
             best.gain >= self.bar - TIE * max(1, self.scale),
             f"{does}, but the best gain, {best.gain:.6g}, is not above {self.bar:g}",
+            feature,
+            threshold,
         )
-        require(feature in range(self.X.shape[1]), f"{does}, but there is no such feature")
+        require(feature in range(self.X.shape[1]), f"{does}, but there is no such feature", feature)
         x = self.X[:, int(feature)]
         goes_left = np.where(np.isnan(x), missing_left, x <= threshold)
         chosen = next(
@@ -67,11 +71,14 @@ class Choice(NamedTuple):
         )
         if chosen is None:
             sizes = f"{np.count_nonzero(goes_left)} of {len(x)} rows go left"
-            raise Mismatch(f"{does} ({sizes}), which {self.not_admissible}; {_text(best)} is best")
+            why = f"{does} ({sizes}), which {self.not_admissible}; {_text(best)} is best"
+            raise Mismatch(why, feature, threshold)
         require(
             chosen.gain >= best.gain - TIE * max(1, abs(best.gain)),
             f"{does} and gains {chosen.gain:.6g}, "
             f"but {_text(best)} gains {best.gain - chosen.gain:.6g} more",
+            feature,
+            threshold,
         )
         return chosen
 

@@ -1,5 +1,7 @@
 """What a grader is written with. docs/authoring.md shows how."""
 
+import hashlib
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -59,9 +61,13 @@ def check(
     return as_test
 
 
-def require(condition: Any, why: str) -> None:
+def require(condition: Any, why: str, *figures: Any) -> None:
+    """A rule for a result. Students read `why` when it is broken.
+
+    Two results count as wrong in the same way if they break one rule with equal `figures`.
+    """
     if not condition:
-        raise Mismatch(why)
+        raise Mismatch(why, *figures)
 
 
 class Mistake:
@@ -70,6 +76,10 @@ class Mistake:
     def __init__(self, task: str, hint: str, *old_then_new: str) -> None:
         self.task, self.hint = task, hint
         self._edits = list(zip(old_then_new[::2], old_then_new[1::2], strict=True))
+        # The id follows the edit, so rewording the hint does not change it.
+        self.id = f"{task}.{hashlib.sha256(repr(self._edits).encode()).hexdigest()[:8]}"
+        caller = sys._getframe(1)
+        self.place = f"{caller.f_code.co_filename}, line {caller.f_lineno}"
 
     def applied_to(self, source: str) -> str | None:
         """The mistaken function, or None if some `old` is not in its body exactly once."""

@@ -6,7 +6,15 @@ class GrovelabError(Exception):
 
 
 class Unreadable(Exception):
-    """A submission that holds nothing to grade. The message gives the cause."""
+    """A submission that holds nothing to grade. The cause has a stable `id` and a message."""
+
+    def __init__(self, id: str, message: str) -> None:
+        super().__init__(message)
+        self.id = id
+
+
+class CannotGrade(GrovelabError):
+    """The graders do not load, or the reference fails them here. Nobody is marked."""
 
 
 class NoConfinement(GrovelabError):

@@ -9,23 +9,27 @@ CODE_FILES = 200
 NOTEBOOK_CELLS = 5000
 CODE_CHARACTERS = 1_000_000
 STATEMENTS = 10_000
-# Roughly characters parsed plus names followed, over all of a submission's files.
+# Roughly the characters parsed, over all of a submission's files.
 READING_STEPS = 3_000_000
 
-# One task's run. Waiting counts only while the code sleeps, so a busy machine moves no mark.
+# The statements outside functions: one that no answer uses, and all of them together.
+SCRATCH_STATEMENT_SECONDS = 0.2
+TOP_LEVEL_SECONDS = 30.0
+
+# One run of one task. Processor time is as on the standard machine of sandbox/pace.py, and
+# waiting counts only while the code sleeps, so neither a slow nor a busy machine moves a mark.
 CPU_SECONDS = 3.0
 SLEEP_SECONDS = 5.0
 MEMORY_BYTES = 512 * MB
 THREADS = 32
 SCRATCH_BYTES = 8 * MB
 SCRATCH_FILES = 64
-# Past this the machine is at fault, not the student.
+RESULT_BYTES = 4 * MB
+# Past these the machine or the graders are at fault, not the student.
 WALL_SECONDS = 300.0
-# The graders' own processor time on one submission. Past this they are at fault.
 GRADER_SECONDS = 30.0
 
-# One result
-RESULT_BYTES = 4 * MB
+# One returned value
 RESULT_ITEMS = 100_000
 RESULT_DEPTH = 100
 

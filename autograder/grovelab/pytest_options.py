@@ -1,24 +1,53 @@
-"""The options of `pytest autograder`. Loaded by every pytest run, so it imports nothing.
+"""Adds our options to a pytest run on a course's graders, and to no other.
 
-Declared in a conftest.py they would come too late: pytest would take the submission for a
-test path, and run a conftest.py that the student handed in.
+Every pytest run in the environment loads this module, so it imports little. In a conftest.py
+the options would come too late: pytest would take the submission for a path of tests, and run
+a conftest.py that the student handed in.
 """
+
+from pathlib import Path
 
 import pytest
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, parser: pytest.Parser, args: list[str]
+) -> None:
+    here, options = early_config.invocation_params.dir, early_config.known_args_namespace
+    # An option that pytest does not know yet leaves its value among these paths.
+    paths = [(here / path.partition("::")[0]).resolve() for path in options.file_or_dir]
+    inside = (parent for path in [*paths[:1], here] for parent in (path, *path.parents))
+    graders = next(filter(_is_ours, [*inside, here / "autograder"]), None)
+    if graders is None:
+        return
     group = parser.getgroup("grovelab", "grading with `pytest autograder`")
     group.addoption("--submission", metavar="PATH", help="the notebook, script or folder to grade")
     group.addoption("--assignment", metavar="NAME", help="default: recognised from the submission")
     group.addoption("--grading-seed", type=int, metavar="N", help="default: the course's own")
     group.addoption("--unconfined", action="store_true", help="run the code with no confinement")
+    ours = parser.parse_known_args(args)
+    options.file_or_dir = ours.file_or_dir
+    if ours.submission and not ours.file_or_dir:
+        # With no path pytest would collect the working folder, students' test files and all.
+        options.file_or_dir = [str(graders)]
+        args.insert(0, str(graders))
+    _require_current(graders.parent)
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
-    """With no path pytest would collect the working folder, students' test files and all."""
-    options = early_config.known_args_namespace
-    if options.submission and not options.file_or_dir:
-        options.file_or_dir = ["autograder"]
-        args.insert(0, "autograder")
+def _is_ours(folder: Path) -> bool:
+    """Whether it is a course's autograder/."""
+    conftest = folder / "conftest.py"
+    is_named = folder.name == "autograder" and conftest.is_file()
+    return is_named and b"grovelab" in conftest.read_bytes()
+
+
+def _require_current(root: Path) -> None:
+    """An out-of-date course's conftest.py may not even load, so this must come before it."""
+    from grovelab.course.layout import Course
+    from grovelab.errors import GrovelabError
+
+    try:
+        Course(root).require_current()
+    except GrovelabError as error:
+        raise pytest.UsageError(str(error)) from None

@@ -1,15 +1,74 @@
-"""The one record of a graded submission, which feeds every output."""
+"""The one record of a graded submission, which feeds every output.
 
+It is stored and printed by `--json`, so fields may be added, with defaults, but never changed.
+Ids are for programs and never change either. Sentences are for people: no logic reads them.
+"""
+
+from collections.abc import Sequence
+from enum import StrEnum, auto
 from typing import Literal
 
 from msgspec import Struct, field
 
+from grovelab.errors import Unreadable
+
 VERSION = 1
+
+
+class Cause(StrEnum):
+    """Why a call failed. grading/feedback.py has the sentence for each."""
+
+    # It returned.
+    WRONG_RESULT = auto()
+    CHANGED_ARGUMENT = auto()
+    # It raised.
+    EXCEPTION = auto()
+    SYNTAX_ERROR = auto()
+    OTHER_LIBRARY = auto()
+    STUB_LEFT_IN = auto()
+    ENDLESS_RECURSION = auto()
+    ASKED_FOR_INPUT = auto()
+    # It was stopped.
+    OUT_OF_TIME = auto()
+    ASLEEP = auto()
+    OUT_OF_MEMORY = auto()
+    TOO_MANY_THREADS = auto()
+    TOO_MANY_FILES = auto()
+    RESULT_TOO_LARGE = auto()
+    RESULT_TOO_MANY_PARTS = auto()
+    RESULT_TOO_DEEP = auto()
+    RESULT_HAS_CYCLE = auto()
+    GARBLED_REPLY = auto()
+    SEGMENTATION_FAULT = auto()
+    PROCESS_ENDED = auto()
+    NOT_RUN = auto()
+    # It raised or was stopped beside reference code, so the details are kept back.
+    WITHHELD = auto()
+
+
+class Failure(Struct, omit_defaults=True):
+    """The smallest call that fails. Values are written as Python."""
+
+    cause: Cause
+    call: str
+    expected: str
+    got: str = ""
+    difference: str = ""
+    """Where the result is wrong, in the words of the grader's rule."""
+    argument: str = ""
+    """The argument that the call changed."""
+    exception: str = ""
+    place: str = ""
+    """The cell and line that raised."""
 
 
 class CheckResult(Struct):
     name: str
     passed: bool
+    id: str = ""
+
+
+StandInReason = Literal["wrong", "slow", "redefined"]
 
 
 class TaskResult(Struct):
@@ -17,11 +76,24 @@ class TaskResult(Struct):
     score: float
     max_score: float
     feedback: str = ""
+    """The other fields, as the student reads them."""
     mistake: str | None = None
     """The catalogue's hint, if the results match a known mistake."""
     stand_ins: list[str] = field(default_factory=list)
     """The earlier tasks for which the reference stood in to give this mark."""
     checks: list[CheckResult] = field(default_factory=list)
+    mistake_id: str | None = None
+    stand_in_reason: StandInReason | None = None
+    failure: Failure | None = None
+
+
+class Remark(Struct):
+    """Something about a whole submission: what was chosen or repaired, or why it has no mark."""
+
+    id: str
+    text: str
+    for_student: bool = True
+    needs_person: bool = False
 
 
 class Result(Struct):
@@ -30,20 +102,56 @@ class Result(Struct):
     score: float | None
     max_score: float
     notes: list[str] = field(default_factory=list)
-    """What was chosen or repaired, or why there is no mark. Students see these too."""
+    """The text of the remarks that students see."""
     tasks: dict[str, TaskResult] = field(default_factory=dict)
     attention: list[str] = field(default_factory=list)
-    """Why a person should look at this submission."""
+    """The text of the remarks that need a person."""
     confined: bool = True
     error: str | None = None
     """A grader error in full, for the instructor alone."""
+    remarks: list[Remark] = field(default_factory=list)
 
-    @classmethod
-    def unreadable(cls, path: str, max_score: float, cause: str) -> "Result":
-        return cls(path, "unreadable", None, max_score, [cause], attention=[cause])
 
-    @classmethod
-    def grader_error(cls, path: str, max_score: float, error: str) -> "Result":
-        note = "The grader failed. That is not the submission's fault, and it has no mark yet."
+class ResultMaker(Struct, frozen=True):
+    """Makes the three kinds of result for one submission."""
+
+    path: str
+    max_score: float
+    confined: bool
+
+    def graded(self, tasks: dict[str, TaskResult], remarks: Sequence[Remark]) -> Result:
+        score = round(sum(task.score for task in tasks.values()), 2)
+        return self._result("graded", remarks, score, tasks)
+
+    def unreadable(self, cause: Unreadable) -> Result:
+        return self._result("unreadable", [Remark(cause.id, str(cause), needs_person=True)])
+
+    def grader_error(self, error: str) -> Result:
+        apology = "The grader failed. That is not the submission's fault, and it has no mark yet."
         cause = f"The grader failed: {error.strip().splitlines()[-1]}"
-        return cls(path, "grader_error", None, max_score, [note], attention=[cause], error=error)
+        remarks = [
+            Remark("not_graded_yet", apology),
+            Remark("grader_error", cause, for_student=False, needs_person=True),
+        ]
+        return self._result("grader_error", remarks, error=error)
+
+    def _result(
+        self,
+        status: Literal["graded", "unreadable", "grader_error"],
+        remarks: Sequence[Remark],
+        score: float | None = None,
+        tasks: dict[str, TaskResult] | None = None,
+        error: str | None = None,
+    ) -> Result:
+        return Result(
+            self.path,
+            status,
+            score,
+            self.max_score,
+            notes=[remark.text for remark in remarks if remark.for_student],
+            tasks=tasks or {},
+            attention=[remark.text for remark in remarks if remark.needs_person],
+            confined=self.confined,
+            error=error,
+            remarks=list(remarks),
+        )

@@ -16,9 +16,8 @@ def points_table(result: Result) -> str:
         if task.stand_ins:
             status += f", with the reference for {', '.join(task.stand_ins)}"
         lines.append(f"  {name:<{width}}  {task.score:>5g} / {task.max_score:<3g} {status}")
-    lines += [f"  Note: {note}" for note in result.notes]
-    if result.status == "graded":
-        lines += [f"  Look: {why}" for why in result.attention if why not in result.notes]
+    for remark in result.remarks:
+        lines.append(f"  {'Note' if remark.for_student else 'Look'}: {remark.text}")
     if result.error:
         lines.append(textwrap.indent(result.error, "  "))
     if not result.confined:

@@ -58,7 +58,7 @@ def visible(path):
 
 def secrets(assignment):
     """Lines of the solution, the rubrics and the graders, long enough to be no coincidence."""
-    functions = Reference.read(COURSE.solution(assignment)).functions.values()
+    functions = Reference(COURSE.solution(assignment)).functions.values()
     texts = [function.partition("BEGIN SOLUTION")[2] for function in functions]
     texts += COURSE.marking_guides(assignment).values()
     for path in (COURSE.graders / assignment).glob("test_*.py"):

@@ -4,9 +4,10 @@ from bs4 import BeautifulSoup
 
 from grovelab.classroom.marks import CellMark, Mark
 from grovelab.classroom.room import Record
+from grovelab.errors import Unreadable
 from grovelab.pages.page import page
 from grovelab.pages.summary import Part, Summary
-from grovelab.results import Result, TaskResult
+from grovelab.results import Result, ResultMaker, TaskResult
 
 
 def mark(student, score, manual=None, extra_credit=None, needs_person=False, mistake=None):
@@ -42,7 +43,9 @@ def test_a_manual_mark_whose_result_changed_needs_attention():
 
 def test_an_unreadable_submission_marked_by_hand_has_a_mark_but_no_pass_rate():
     by_hand = mark("s01", None, manual=60)
-    by_hand.record.result = Result.unreadable("s01", 100, "It is a PDF.")
+    by_hand.record.result = ResultMaker("s01", 100, True).unreadable(
+        Unreadable("export", "It is a PDF.")
+    )
     html = drawn([by_hand])
     assert html.select_one(".rate").text == "–"
     assert "60 / 100" in html.select_one(".student dd").text

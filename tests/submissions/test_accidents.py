@@ -175,7 +175,7 @@ def test_grade(class_of, name):
     students, accident = class_of(name), BY_NAME[name]
     assert f"graded {len(students.names)} of {len(students.names)}" in students.summary
     assert_stored(accident, students)
-    assert students.record(name)["result"]["tasks"] == students.scored[name]["tasks"]
+    assert students.record(name)["result"] | {"path": ""} == students.scored[name] | {"path": ""}
     is_listed = f"\n  {name}: " in students.summary
     assert is_listed == bool(accident.unreadable or accident.attention)
 

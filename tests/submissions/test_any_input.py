@@ -8,12 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grovelab.autograded.notebook import rebuild
+from grovelab.autograded.notebook import autograded_notebook
 from grovelab.errors import Unreadable
-from grovelab.results import Result
+from grovelab.results import ResultMaker
 from grovelab.sandbox.messages import encode
+from grovelab.submission.documents import read_document
 from grovelab.submission.files import gather
 from grovelab.submission.submission import Submission
+from grovelab.submission.written import WrittenAnswers
 from grovelab.text import printable
 from submissions.drafts import ANSWERS, ASSIGNMENT, CODE, NOTEBOOK, SCRIPT, Draft, zipped
 from submissions.seeded import seeded
@@ -21,6 +23,7 @@ from tools import samples
 
 STUB = samples.COURSE.stub(ASSIGNMENT, ".ipynb")
 RELEASED = STUB.read_bytes()
+LESSON = read_document(NOTEBOOK, RELEASED).cells
 TASKS = list(samples.COURSE.points(ASSIGNMENT))
 
 KEYS = (
@@ -79,17 +82,21 @@ odd_python = st.lists(st.sampled_from(LINES.splitlines()), max_size=12).map("\n"
 
 def read_and_rebuild(files):
     """The submission, or None if it is refused; and the rebuilt notebook's cells."""
-    result = Result("path", "graded", 0.0, 80.0)
+    results = ResultMaker("path", 80.0, confined=True)
     submission = None
     try:
         submission = Submission(files, ASSIGNMENT, TASKS)
         for task in submission.answers:
-            encode(submission.program(task, ["gini"])[0])
-        result.notes += submission.notes
+            programs = submission.programs
+            for program in (programs.as_in_the_kernel(task), programs.repaired(task, ["gini"])):
+                encode([program.begin, *(step.statement for step in program.steps)])
+        submission.redefined(), submission.stray_helpers()
+        result = results.graded({}, submission.remarks)
     except Unreadable as cause:
         assert str(cause) and printable(str(cause)) == str(cause)
-        result = Result.unreadable("path", 80.0, str(cause))
-    notebook = json.loads(rebuild(RELEASED, submission, result)[0])
+        result = results.unreadable(cause)
+    written = WrittenAnswers(LESSON, submission)
+    notebook = json.loads(autograded_notebook(RELEASED, submission, written, result))
     assert nbformat.validator.isvalid(notebook)
     ids = [cell["id"] for cell in notebook["cells"]]
     assert len(set(ids)) == len(ids)

@@ -71,9 +71,10 @@ def right_path(actual, expected, *_):
             if i
             else f"it must start with the leaf count at alpha 0, which is {leaves}"
         )
-        require(i < len(path), f"the path ends too soon: {step}")
+        require(i < len(path), f"the path ends too soon: {step}", i)
         require(
             close(path[i][0], alpha) and path[i][1] == leaves,
             f"the path has ({path[i][0]:.8g}, {path[i][1]:g}), but {step}",
+            path[i],
         )
     require(len(path) == len(expected), "the path goes on after only 1 leaf is left")

@@ -102,6 +102,7 @@ def right_ensemble(
     require(
         isinstance(actual, Ensemble),
         f"the result is {brief(actual, 120)}, but should be an Ensemble",
+        actual,
     )
     require_equal(actual.base_score, base_score, "its base_score")
     require_equal(actual.learning_rate, learning_rate, "its learning_rate")

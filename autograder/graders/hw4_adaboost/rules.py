@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graders.greedy import TIE
-from grovekit.compare import as_items, as_node, as_number, close, require_equal
+from grovekit.compare import RESULT, as_items, as_node, as_number, close, require_equal
 from grovelab.checks import require
 from solutions.hw4_adaboost import reweight, stump_weight
 
@@ -40,6 +40,7 @@ def as_stump(value, where):
         close(min(leaves), -1) and close(max(leaves), 1),
         f"the leaves of {where} are {leaves[0]:g} and {leaves[1]:g}, "
         "but one must be -1 and the other +1",
+        leaves,
     )
     feature = as_number(root.feature, f"the feature of {where}")
     threshold = as_number(root.threshold, f"the threshold of {where}")
@@ -69,24 +70,28 @@ class Candidates:
     def require_among_best(self, stump, weights, where):
         """The error share of the student's stump."""
         does = f"{where} splits at {stump}"
-        require(stump.feature in range(self.X.shape[1]), f"{does}, but there is no such feature")
+        require(
+            stump.feature in range(self.X.shape[1]), f"{does}, but there is no such feature", stump
+        )
         x = self.X[:, int(stump.feature)]
         below = x[x <= stump.threshold]
         require(
             0 < len(below) < len(x) and close(stump.threshold, below.max()),
             f"{does}, but a threshold must be one of the feature's values, and not its largest",
+            stump,
         )
         error = self.errors(weights)[self.stumps.index(stump._replace(threshold=below.max()))]
         best, least = self.best(weights)
         require(
             error <= least + TIE + NOISE,
             f"{does} and has weighted error {error:.9g}, but {best} has {least:.9g}",
+            stump,
         )
         return float(error)
 
 
 def right_stump(actual, expected, X, y, weights):
-    stump = as_stump(actual, "the result")
+    stump = as_stump(actual, RESULT)
     if stump != as_stump(expected, "the reference"):
         Candidates(X, y).require_among_best(stump, weights, "the result")
 
@@ -95,7 +100,9 @@ def right_model(actual, expected, X, y, n_rounds):
     """Replays the student's stumps, so that each round is judged on the weights they lead to."""
     model = as_items(actual)
     require(
-        len(model) <= n_rounds, f"the model has length {len(model)}, but n_rounds is {n_rounds}"
+        len(model) <= n_rounds,
+        f"the model has length {len(model)}, but n_rounds is {n_rounds}",
+        len(model),
     )
     candidates, weights = Candidates(X, y), np.full(len(y), 1 / len(y))
     first_round_is_exact = len(y).bit_count() == 1
@@ -123,4 +130,5 @@ def right_model(actual, expected, X, y, n_rounds):
             least >= 0.5 - 2 * TIE - NOISE,
             f"the model stops after {len(model)} of {n_rounds} rounds, "
             f"but next comes {best}, whose error {least:.9g} is below 0.5",
+            len(model),
         )

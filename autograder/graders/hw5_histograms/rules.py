@@ -24,7 +24,9 @@ def gain(left, total, lam):
 
 
 def as_flag(value, where):
-    require(as_number(value, where) in (0, 1), f"{where} is {brief(value)}, not True or False")
+    require(
+        as_number(value, where) in (0, 1), f"{where} is {brief(value)}, not True or False", value
+    )
     return bool(value)
 
 
@@ -38,6 +40,7 @@ def require_value_of(x, threshold, does, which):
     require(
         len(at_or_below) and close(threshold, at_or_below.max()),
         f"{does}, but a threshold must be one of {which}",
+        threshold,
     )
 
 
@@ -47,15 +50,20 @@ def require_best_cut(does, left, total, reported_gain, expected, lam, min_leaf):
     require(
         min(sizes) >= min_leaf,
         f"{does}, which parts the rows {sizes[0]:g} to {sizes[1]:g}, but min_leaf is {min_leaf}",
+        left,
     )
     gained = gain(left, total, lam)
     gains = f"{does} and so gains {gained:.8g}"
     if expected is None:
         is_near_zero = gained >= -TIE * max(1, score(total, lam))
-        require(is_near_zero, f"{gains}, but with no gain above 0 it should be None")
+        require(is_near_zero, f"{gains}, but with no gain above 0 it should be None", gained)
     else:
         best = expected[-1]
-        require(gained >= best - TIE * max(1, best), f"{gains}, but the best cut gains {best:.8g}")
+        require(
+            gained >= best - TIE * max(1, best),
+            f"{gains}, but the best cut gains {best:.8g}",
+            gained,
+        )
     require_equal(reported_gain, gained, "the gain of that cut")
 
 
@@ -85,6 +93,7 @@ def right_histogram_split(actual, expected, histogram, lam, min_leaf):
     require(
         last_left in range(len(histogram) - 1),
         f"the bin is {last_left:g}, but the ordinary bins are 0 to {len(histogram) - 2}",
+        last_left,
     )
     does = f"the result cuts after bin {last_left:g} with missing rows {side_name(missing_left)}"
     left = histogram[: int(last_left) + 1].sum(axis=0) + missing_left * histogram[-1]
@@ -124,7 +133,8 @@ class ChoiceWithHoles(greedy.Choice):
                 raise
             raise Mismatch(
                 f"{mismatch} (the best split sends missing rows {side_name(missing[0])}; "
-                f"yours has missing_left={missing_left})"
+                f"yours has missing_left={missing_left})",
+                *mismatch.figures,
             ) from None
 
 
@@ -167,16 +177,21 @@ def right_surrogate(actual, expected, X, feature, threshold):
     other, cut = as_number(other, "the feature"), as_number(cut, "the threshold")
     flipped = as_flag(flipped, "flipped")
     does = f"the result is x[{other:g}] <= {cut:.12g}, {'flipped' if flipped else 'not flipped'}"
-    require(other in range(X.shape[1]), f"{does}, but there is no such feature")
-    require(other != feature, f"{does}, but a surrogate must use another feature")
+    require(other in range(X.shape[1]), f"{does}, but there is no such feature", other)
+    require(other != feature, f"{does}, but a surrogate must use another feature", cut)
     pairs = X[:, [feature, int(other)]]
     given, x = pairs[~np.isnan(pairs).any(axis=1)].T
     require_value_of(x, cut, does, "that feature's values in the rows where both are present")
-    require(cut < x.max(), f"{does}, but the largest value in the counted rows is no candidate")
+    require(
+        cut < x.max(), f"{does}, but the largest value in the counted rows is no candidate", cut
+    )
     same = np.count_nonzero(((x <= cut) != flipped) == (given <= threshold))
     require(
         close(same / len(x), expected[-1]),
         f"{does}, which agrees on {same} of {len(x)} counted rows, "
         f"but the best agreement is {expected[-1]:.6g}",
+        other,
+        cut,
+        flipped,
     )
     require_equal(reported_agreement, same / len(x), "the agreement of that split")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from grovelab.authoring.mutants import mutants
 from grovelab.course.layout import Course
 from grovelab.course.reference import Reference
+from grovelab.grading.jobs import Job, Setup
 from grovelab.results import Result
-from grovelab.running.jobs import Job, Setup
 from grovelab.running.pool import cores, local_pool
 from grovelab.running.scoring import with_progress
 
@@ -39,9 +39,9 @@ def audit(
     course: Course, assignment: str, seeds: int, mutate: bool, jobs: int | None, confined: bool
 ) -> Findings:
     findings = Findings(assignment)
-    reference = Reference.read(course.solution(assignment))
+    reference = Reference(course.solution(assignment))
     setup = Setup.of(course, assignment, confined)
-    tasks = [task for task, _ in setup.points]
+    tasks = list(setup.points)
     right = [_Subject("the reference", reference.module())] + [
         _Subject(f"right/{path.name}", path.read_text("utf-8"))
         for path in sorted((course.graders / assignment / "right").glob("[!_]*.py"))

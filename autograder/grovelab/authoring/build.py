@@ -8,6 +8,7 @@ from typing import Any
 import nbformat
 
 from grovelab.authoring.lesson import master_notebook, stub_notebook, stub_script
+from grovelab.authoring.soundness import require_gradable
 from grovelab.course.cells import nbgrader_metadata
 from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError
@@ -17,7 +18,9 @@ def build(course: Course, assignments: list[str], check: bool, force: bool) -> l
     """Bring the generated files up to date, or only `check` them. Returns those that were stale."""
     wanted: dict[Path, str] = {}
     for assignment in assignments:
-        wanted |= _generate(course, assignment)
+        wanted |= generate(course, assignment)
+    stubs = {name: wanted[course.stub(name, ".ipynb")].encode() for name in assignments}
+    require_gradable(course, stubs)
     stale = [
         path for path in wanted if not path.exists() or path.read_text("utf-8") != wanted[path]
     ]
@@ -42,7 +45,8 @@ def build(course: Course, assignments: list[str], check: bool, force: bool) -> l
     return stale
 
 
-def _generate(course: Course, assignment: str) -> dict[Path, str]:
+def generate(course: Course, assignment: str) -> dict[Path, str]:
+    """The text of an assignment's master and stubs."""
     master = master_notebook(course, assignment)
     stub = stub_notebook(master)
     master.metadata["grovelab"] = {"generated": _content_digest(master)}

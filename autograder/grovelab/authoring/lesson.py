@@ -1,8 +1,10 @@
 """From a lesson and its reference solution to the master, the stub notebook and the script."""
 
+import ast
 import copy
 import hashlib
 import re
+import symtable
 import textwrap
 from typing import Any
 
@@ -20,26 +22,10 @@ from grovelab.course.cells import (
     nbgrader_metadata,
 )
 from grovelab.course.layout import Course
-from grovelab.course.reference import Reference
+from grovelab.course.reference import BEGIN, END, Reference
 from grovelab.errors import GrovelabError
 
-BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
-KIT_IMPORTS = """\
-import numpy as np
-
-from grovekit import (
-    ANY,
-    Array,
-    Ensemble,
-    Fold,
-    Node,
-    Split,
-    boosting_thresholds,
-    check,
-    example,
-    tree_thresholds,
-)"""
 SCRIPT_HEADER = '''\
 """{name}, for those who prefer an editor. The lesson is in {name}.ipynb.
 
@@ -51,11 +37,11 @@ checks; the hidden checks go further. Written answers go in the notebook.
 
 def master_notebook(course: Course, assignment: str) -> NotebookNode:
     path = course.lesson(assignment)
-    reference = Reference.read(course.solution(assignment))
-    cells = []
+    reference = Reference(course.solution(assignment))
+    imports, cells = _imports(course, reference), []
     for cell in jupytext.reads(path.read_text("utf-8-sig"), fmt="md").cells:
         try:
-            cells += _expand(cell, reference)
+            cells += _expand(cell, reference, imports)
         except GrovelabError as error:
             raise GrovelabError(f"{path}: {error}") from None
     names = [nbgrader_metadata(cell)["grade_id"] for cell in cells if nbgrader_metadata(cell)]
@@ -107,13 +93,26 @@ def _state_points(cells: list[NotebookNode]) -> None:
 
     def worth(task: re.Match[str]) -> str:
         points = graded.get(CHECK_PREFIX + task[1])
-        return "not graded" if points is None else f"{points:g} point{'s' * (points != 1)}"
+        return "not graded" if points is None else f"{points:g} point{'' if points == 1 else 's'}"
 
     for cell in cells:
         cell.source = re.sub(r"@points\((\w+)\)", worth, cell.source).replace("@workload", workload)
 
 
-def _expand(cell: NotebookNode, reference: Reference) -> list[NotebookNode]:
+def _imports(course: Course, reference: Reference) -> str:
+    """The notebook's first cell: the types in the signatures, NumPy, and all of the kit."""
+    lines = reference.imports.splitlines()
+    types = "\n".join(line for line in lines if re.match(r"from (collections|typing)", line))
+    (exported,) = [
+        ast.literal_eval(node.value)
+        for node in ast.parse((course.kit / "__init__.py").read_bytes()).body
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__all__"
+    ]
+    names = "".join(f"    {name},\n" for name in exported)
+    return f"{types}\n\nimport numpy as np\n\nfrom grovekit import (\n{names})".lstrip()
+
+
+def _expand(cell: NotebookNode, reference: Reference, imports: str) -> list[NotebookNode]:
     options = cell.metadata
     if "task" in options:
         return _task_cells(options, cell.source, reference)
@@ -122,10 +121,7 @@ def _expand(cell: NotebookNode, reference: Reference) -> list[NotebookNode]:
     if "BEGIN SOLUTION" in cell.source:
         raise GrovelabError(f"a solution stands outside any question: {cell.source[:60]!r}")
     if options.get("imports"):
-        lines = reference.imports.splitlines()
-        standard = "\n".join(line for line in lines if re.match(r"from (collections|typing)", line))
-        source = f"{standard}\n\n{KIT_IMPORTS}".lstrip()
-        return [new_code_cell(source, metadata=_nbgrader("imports", locked=True))]
+        return [new_code_cell(imports, metadata=_nbgrader("imports", locked=True))]
     if cell.cell_type == "code":
         return [new_code_cell(cell.source)]
     return [new_markdown_cell(cell.source)]
@@ -138,6 +134,7 @@ def _task_cells(options: dict[str, Any], check: str, reference: Reference) -> li
         raise GrovelabError(f"the solution has no function {task} with a {BEGIN} line.")
     # The closing marker is a comment after the function's last statement.
     source += f"\n    {END}"
+    _require_no_private_name(task, source, reference, is_given=bool(options.get("given")))
     if options.get("given"):
         source = re.sub(f"\n *({BEGIN}|{END})", "", source)
         return [new_code_cell(source, metadata=_nbgrader(GIVEN_PREFIX + task, locked=True))]
@@ -148,6 +145,23 @@ def _task_cells(options: dict[str, Any], check: str, reference: Reference) -> li
         new_code_cell(source, metadata=_nbgrader(ANSWER_PREFIX + task, solution=True)),
         new_code_cell(check, metadata=graded),
     ]
+
+
+def _require_no_private_name(task: str, source: str, reference: Reference, is_given: bool) -> None:
+    """The solution's constants and helpers are not in the notebook, so it cannot use them."""
+    outer = symtable.symtable(source, task, "exec")
+    names = set(outer.get_identifiers())
+    scopes = outer.get_children() if is_given else []
+    while scopes:
+        scope = scopes.pop()
+        scopes += scope.get_children()
+        names.update(symbol.get_name() for symbol in scope.get_symbols() if symbol.is_global())
+    if private := sorted(names & reference.private_names()):
+        part = "code" if is_given else "signature"
+        raise GrovelabError(
+            f"students get the {part} of {task}, but not the solution's {private[0]}, which it "
+            "uses. Write the value there in its place."
+        )
 
 
 def _question_cells(options: dict[str, Any], text: str) -> list[NotebookNode]:

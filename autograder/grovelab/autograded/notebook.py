@@ -1,49 +1,49 @@
 """Builds the autograded notebook on the released one, so that the formgrader always opens it."""
 
 import hashlib
-import re
 from functools import lru_cache
 from typing import Any
 
 import msgspec
 
 from grovelab.autograded import inert
-from grovelab.course.cells import ANSWER_PREFIX, CHECK_PREFIX, QUESTION_PREFIX
+from grovelab.course.cells import ANSWER_PREFIX, CHECK_PREFIX
 from grovelab.results import Result
-from grovelab.submission.choosing import some
-from grovelab.submission.documents import Cell, Document, read_document
-from grovelab.submission.placing import Placement, place
+from grovelab.submission.documents import Cell, read_document
 from grovelab.submission.submission import Submission
+from grovelab.submission.written import WrittenAnswers
 from grovelab.text import printable
 
 Json = dict[str, Any]
 _NOT_FOUND = "*No answer was found here. What the student added is shown in place, or at the end.*"
-_SENTENCE = re.compile(r"(?:\b[^\W\d_]{1,30}[,.;:]? ){7}|[\u3040-\ud7af]{7}")
 
 
-def rebuild(
-    released: bytes, submission: Submission | None, result: Result
-) -> tuple[bytes, dict[str, str | None]]:
-    """The notebook, and the state of each written answer. Adds its own findings to `result`."""
+def answer_digests(written: WrittenAnswers) -> dict[str, str | None]:
+    """Per question, a digest of what a marker sees; "" if it is blank; None if it is misplaced."""
+    digests: dict[str, str | None] = {
+        name: hashlib.sha256(msgspec.json.encode(inert.prose(cells))).hexdigest()[:16]
+        if cells
+        else ""
+        for name, cells in written.found.items()
+    }
+    return digests | dict.fromkeys(written.misplaced)
+
+
+def autograded_notebook(
+    released: bytes, submission: Submission | None, written: WrittenAnswers, result: Result
+) -> bytes:
     shell, lesson = _parse(released)
     answers = submission.answers if submission else {}
-    holders = {found[0].cell: task for task, found in reversed(answers.items())}
-    notebooks = submission.notebooks if submission else []
-    placement = place(lesson, notebooks[0].cells if notebooks else [], holders)
-    strays = _stray_prose(lesson, notebooks)
-    contents = {i: inert.prose(parts) for i, parts in placement.written.items() if parts}
-    written = _written_states(lesson, placement, contents, submission, bool(strays))
-    if submission:
-        _flag_written(written, placement, strays, submission, result)
-
+    placement = written.placement
     cells = [_added(cell) for cell in placement.added[-1]]
     for index, cell in enumerate(lesson):
         saved, twin = dict(cell.saved), placement.twins.get(index)
         if cell.grade_id.startswith(CHECK_PREFIX):
             saved["outputs"] = [inert.stream(_verdict(cell.grade_id, result))]
-        elif cell.grade_id in written:
-            lost = {"source": _NOT_FOUND} if written[cell.grade_id] is None else {}
-            saved |= contents.get(index, lost)
+        elif written.found.get(cell.grade_id):
+            saved |= inert.prose(written.found[cell.grade_id])
+        elif cell.grade_id in written.misplaced:
+            saved["source"] = _NOT_FOUND
         elif twin and cell.kind == "code":
             saved["source"] = printable(twin.source)
             saved["outputs"] = inert.outputs(twin.saved.get("outputs"))
@@ -52,88 +52,24 @@ def rebuild(
             code = "\n\n".join(statement.source for statement in found)
             saved["source"] = printable(f"# From {found[0].cell.place}\n{code}")
         cells += [saved, *map(_added, placement.added[index])]
-    for document in [*strays, *(submission.scripts if submission else ())]:
+    for document in [*written.strays, *(submission.scripts if submission else ())]:
         cells.append(_markdown(f"## From {_as_typed(document.name)}"))
         cells += map(_added, document.cells)
     cells.insert(0, _summary(result))
     for number, saved in enumerate(cells):
         saved.setdefault("id", f"added-{number}")
-    return msgspec.json.encode(shell | {"cells": cells, "nbformat_minor": 5}), written
+    return msgspec.json.encode(shell | {"cells": cells, "nbformat_minor": 5})
+
+
+def ungraded_notebook(released: bytes, result: Result) -> tuple[bytes, dict[str, str | None]]:
+    """The notebook and the answers' digests, for a submission of which nothing was read."""
+    written = WrittenAnswers(_parse(released)[1], None)
+    return autograded_notebook(released, None, written, result), answer_digests(written)
 
 
 @lru_cache(maxsize=1)
 def _parse(released: bytes) -> tuple[Json, list[Cell]]:
     return msgspec.json.decode(released), read_document("released.ipynb", released).cells
-
-
-def _stray_prose(lesson: list[Cell], notebooks: list[Document]) -> list[Document]:
-    """What the student wrote only in a notebook other than the graded one."""
-    strays = []
-    known = {cell.source.strip() for document in notebooks[:1] for cell in document.cells}
-    for document in notebooks[1:]:
-        placement = place(lesson, document.cells, {})
-        own = [*placement.written.values(), *placement.added.values()]
-        prose = [c for cells in own for c in cells if c.kind != "code"]
-        if cells := [cell for cell in prose if cell.source.strip() not in known]:
-            known.update(cell.source.strip() for cell in cells)
-            strays.append(Document(document.name, True, cells))
-    return strays
-
-
-def _written_states(
-    lesson: list[Cell],
-    placement: Placement,
-    contents: dict[int, Json],
-    submission: Submission | None,
-    has_strays: bool,
-) -> dict[str, str | None]:
-    """A digest of each answer; "" if it is surely blank, and None if it may be elsewhere."""
-    questions = {
-        i: c.grade_id for i, c in enumerate(lesson) if c.grade_id.startswith(QUESTION_PREFIX)
-    }
-    elsewhere = bool(questions.keys() - contents.keys()) and (
-        has_strays or submission is None or _may_hold_prose(submission, lesson, placement)
-    )
-    states: dict[str, str | None] = {}
-    for index, name in questions.items():
-        if index in contents:
-            states[name] = hashlib.sha256(msgspec.json.encode(contents[index])).hexdigest()[:16]
-        else:
-            nearby = placement.added[index - 1] or placement.added[index]
-            states[name] = None if elsewhere or nearby else ""
-    return states
-
-
-def _may_hold_prose(submission: Submission, lesson: list[Cell], placement: Placement) -> bool:
-    if submission.scripts or submission.other_files or submission.attention:
-        return True
-    added = [cell for cells in placement.added.values() for cell in cells]
-    given = {line for cell in lesson if cell.kind == "code" for line in cell.source.split("\n")}
-    return not submission.notebooks or any(
-        cell.kind != "code" or any(map(_SENTENCE.search, set(cell.source.split("\n")) - given))
-        for cell in added
-    )
-
-
-def _flag_written(
-    written: dict[str, str | None],
-    placement: Placement,
-    strays: list[Document],
-    submission: Submission,
-    result: Result,
-) -> None:
-    notes = []
-    if lost := [name.removeprefix(QUESTION_PREFIX) for name, s in written.items() if s is None]:
-        notes.append(
-            f"No written answer is in its place for {', '.join(lost)}; it may be elsewhere."
-        )
-    if strays:
-        notes.append(f"Text found only in {some([d.name for d in strays])} is shown at the end.")
-    text = "\n".join(c.source[:100_000] for cells in placement.written.values() for c in cells)
-    if cited := [name for name in submission.other_files if name.rpartition("/")[2] in text]:
-        notes.append(f"A written answer refers to {some(cited)}, in the submitted folder.")
-    result.notes += [f"{note} A person will look at it." for note in notes]
-    result.attention += notes
 
 
 def _verdict(grade_id: str, result: Result) -> str:
@@ -157,9 +93,10 @@ def _summary(result: Result) -> Json:
             "| Task | Result | Points |",
             "|:--|:--|--:|",
         ]
+        # The spaces are there because nbgrader's pages give table cells no padding.
         for name, task in result.tasks.items():
             status, points = task.status.replace("_", " "), f"{task.score:g} / {task.max_score:g}"
-            lines.append(f"| `{name}`&emsp; | {status}&emsp; | {points} |")  # pages pad no cell
+            lines.append(f"| `{name}`&emsp; | {status}&emsp; | {points} |")
     notes = [f"- {_as_typed(note)}" for note in result.notes]
     return _markdown("\n".join([*lines, "", *notes]))
 

@@ -15,7 +15,7 @@ from grovelab.classroom.room import Classroom, Record
 from grovelab.classroom.settings import Settings, unused_settings
 from grovelab.classroom.storing import Store, Ticket
 from grovelab.errors import GrovelabError
-from grovelab.running.jobs import Job, Setup
+from grovelab.grading.jobs import Job, Setup
 from grovelab.running.pool import Pool
 from grovelab.running.scoring import with_progress
 from grovelab.text import one_line

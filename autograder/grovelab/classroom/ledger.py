@@ -15,7 +15,7 @@ from grovelab.classroom.marks import Mark
 from grovelab.classroom.room import Record
 from grovelab.course.cells import CHECK_PREFIX
 from grovelab.errors import GrovelabError
-from grovelab.running.jobs import Setup
+from grovelab.grading.jobs import Setup
 
 
 class Entry(NamedTuple):
@@ -34,7 +34,7 @@ class Ledger:
         except api.MissingEntry:
             raise GrovelabError(f"{name} is not in the gradebook. {regenerate}") from None
         points = {cell.name: cell.max_score for cell in notebook.grade_cells}
-        if any(points.get(CHECK_PREFIX + task) != worth for task, worth in setup.points):
+        if any(points.get(CHECK_PREFIX + task) != worth for task, worth in setup.points.items()):
             raise GrovelabError(
                 f"{name}'s release and the gradebook differ in points. {regenerate}"
             )

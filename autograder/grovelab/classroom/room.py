@@ -22,11 +22,10 @@ from traitlets import Bool
 from traitlets.config import Config, Configurable
 
 from grovelab.classroom import team
-from grovelab.course.cells import task_points
 from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError, Unreadable
+from grovelab.grading.jobs import Setup
 from grovelab.results import VERSION, Result
-from grovelab.running.jobs import Setup
 
 
 class Grovelab(Configurable):
@@ -104,7 +103,7 @@ class Classroom:
         try:
             return parse_utc(text) if text else None
         except (ValueError, OverflowError):
-            raise Unreadable("timestamp.txt does not hold a date.") from None
+            raise Unreadable("bad_timestamp", "timestamp.txt does not hold a date.") from None
 
     def small_file(self, assignment: str, student: str, name: str) -> bytes:
         """One of the files that nbgrader adds to a submission; empty if it is not there."""
@@ -121,10 +120,10 @@ class Classroom:
             raise GrovelabError(
                 f"{path} is missing. Run `nbgrader generate_assignment {assignment}`."
             )
-        released = path.read_bytes()
-        points = tuple(task_points(msgspec.json.decode(released)).items())
         confined = not (unconfined or Grovelab(config=self.config).unconfined)
-        return Setup(str(self.course.root), assignment, points, confined, released)
+        return Setup(
+            str(self.course.root), assignment, confined, path.read_bytes(), wants_notebooks=True
+        )
 
     def results_folder(self, assignment: str) -> Path:
         return self.course.root / "grovelab-results" / assignment

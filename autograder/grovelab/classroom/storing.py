@@ -22,8 +22,9 @@ from grovelab.classroom.marks import Mark, read_marks
 from grovelab.classroom.room import Classroom, Record
 from grovelab.classroom.team import make_replaceable
 from grovelab.errors import Unreadable
-from grovelab.running.jobs import Graded, Job, Setup
-from grovelab.running.pool import job_for
+from grovelab.grading.jobs import Job, Setup
+from grovelab.running.fingerprint import fingerprint
+from grovelab.running.protocol import Graded
 from grovelab.submission.files import NBGRADER_FILES
 
 
@@ -42,7 +43,7 @@ class Store:
         self._ledger = Ledger(gradebook, setup)
         self._seed = room.course.seed(create=True)
         shared = (
-            room.course.fingerprint(setup.assignment),
+            fingerprint(room.course, setup.assignment),
             self._seed,
             setup.confined,
             setup.released,
@@ -52,7 +53,7 @@ class Store:
         self._folder = room.make_results_folder(setup.assignment)
 
     def prepare(self, student: str) -> tuple[Ticket, Job]:
-        job = job_for(self._room.submitted(self._assignment, student), self._seed)
+        job = Job.read(self._room.submitted(self._assignment, student), self._seed)
         job.path = os.path.relpath(job.path, self._room.course.root)
         extras = {
             name: self._room.small_file(self._assignment, student, name) for name in NBGRADER_FILES
@@ -60,7 +61,7 @@ class Store:
         try:
             timestamp = self._room.timestamp(self._assignment, student)
         except Unreadable as cause:
-            timestamp, job.refusal = None, str(cause)
+            timestamp, job.refusal = None, (cause.id, str(cause))
             extras["timestamp.txt"] = b""
         inputs = hashlib.sha256(msgspec.msgpack.encode([self._shared_inputs, job, extras]))
         return Ticket(student, timestamp, inputs.hexdigest(), extras), job

@@ -1,6 +1,5 @@
 """A course on disk: where its parts are, its secret seed, and each assignment's outline."""
 
-import hashlib
 import json
 import os
 import re
@@ -144,14 +143,6 @@ class Course:
         unused = [*others, self.graders / assignment / "right", self.kit / "experiments"]
         paths = [self.solution(assignment), *_files_under(self.graders), *_files_under(self.kit)]
         return [path for path in paths if not any(map(path.is_relative_to, unused))]
-
-    def fingerprint(self, assignment: str) -> str:
-        """Changes whenever the graders, the reference, the kit or the engine do."""
-        engine = sorted([*ENGINE.glob("*.py"), *ENGINE.glob("*/*.py")])
-        digest = hashlib.sha256()
-        for path in self.grading_files(assignment) + engine:
-            digest.update(path.name.encode() + b"\0" + path.read_bytes())
-        return digest.hexdigest()
 
 
 def installed_edition() -> Edition:

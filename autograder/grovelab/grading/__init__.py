@@ -1,1 +1,1 @@
-"""From a submission to its result, by the pytest graders."""
+"""From a submission and a seed to one `Result`, by the pytest graders. Nothing is written here."""

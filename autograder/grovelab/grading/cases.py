@@ -1,6 +1,7 @@
 """One call to a task, with the reference's answer, and the verdict on anyone else's."""
 
 import inspect
+import traceback
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -10,13 +11,15 @@ import numpy as np
 from grovekit.compare import Mismatch, is_equal, require_equal
 from grovekit.literal import call_text
 from grovelab.checks import Call, Verify
+from grovelab.errors import CannotGrade
 from grovelab.sandbox import messages
 from grovelab.sandbox.messages import Raised, Reply, Returned, Stopped
 from grovelab.sandbox.runtime import invoke
+from grovelab.sandbox.wire import CannotTravel, to_plain
 
 
 class Case:
-    """Made once for a batch."""
+    """The reference is called once, here, for the whole class."""
 
     def __init__(
         self, task: str, call: Call, verify: Verify | None, reference: Mapping[str, Any]
@@ -24,15 +27,26 @@ class Case:
         self.task, self.call = task, call
         self._verify = call.verify or verify
         self._reference = reference
-        self.request = messages.encode_call(call.args, call.kwargs)
         self.functions = {v.__name__ for v in (*call.args, *call.kwargs.values()) if callable(v)}
-        with np.errstate(all="ignore"):
-            self._reference_reply = invoke(reference, {}, task, self.request)
-        reply = messages.decode_reply(self._reference_reply)
-        self.expected = reply.value if isinstance(reply, Returned) else None
-        # Holds the reference itself to the lectures' figures.
-        if (why := self._fault(reply)) is not None:
-            raise RuntimeError(f"The reference fails {self.text[:300]}: {why or reply}")
+        """The tasks that are passed as arguments."""
+        try:
+            self.request = messages.encode_call(call.args, call.kwargs)
+            with np.errstate(all="ignore"):
+                self._reference_reply = invoke(reference, {}, task, self.request)
+            reply = messages.decode_reply(self._reference_reply)
+            self.expected = reply.value if isinstance(reply, Returned) else None
+            to_plain(self.expected, from_grader=True)
+        except CannotTravel as kind:
+            raise CannotGrade(
+                f"{self._place()} takes or returns a {kind}, which cannot be compared. Use "
+                "numbers, strings, arrays, lists, tuples and dicts, or a dataclass that is listed "
+                "in RECORDS in grovekit/records.py."
+            ) from None
+        # The reference is held to the rule too, and so to the lectures' figures.
+        if (trial := self._judged(self._reference_reply, reply)).failed:
+            raise CannotGrade(
+                f"{self._place()} fails its own check {self.text[:300]}: {trial.mismatch or reply}"
+            )
 
     @cached_property
     def text(self) -> str:
@@ -40,12 +54,17 @@ class Case:
 
     def judge(self, payload: bytes) -> "Trial":
         if payload == self._reference_reply:
-            return Trial(self, payload, None)
-        return Trial(self, payload, self._fault(messages.decode_reply(payload)))
+            return Trial(self, payload, failed=False)
+        return self._judged(payload, messages.decode_reply(payload))
 
-    def _fault(self, reply: Reply) -> str | None:
+    def argument_name(self, position: int) -> str:
+        parameters = [*inspect.signature(self._reference[self.task]).parameters]
+        names = [*parameters[: len(self.call.args)], *self.call.kwargs] or ["?"]
+        return names[position % len(names)]  # the worker may have sent any number
+
+    def _judged(self, payload: bytes, reply: Reply) -> "Trial":
         if not isinstance(reply, Returned):
-            return ""
+            return Trial(self, payload, failed=True)
         try:
             if self._verify is None:
                 require_equal(reply.value, self.expected)
@@ -55,34 +74,44 @@ class Case:
                 with np.errstate(all="ignore"):
                     self._verify(reply.value, self.expected, *args, **kwargs)
         except Mismatch as mismatch:
-            return str(mismatch)
-        if reply.changed is not None:
-            parameters = [*inspect.signature(self._reference[self.task]).parameters]
-            names = [*parameters[: len(self.call.args)], *self.call.kwargs]
-            return f"it changed its argument `{names[reply.changed % len(names)]}`; work on a copy"
-        return None
+            return Trial(self, payload, failed=True, mismatch=mismatch)
+        return Trial(self, payload, failed=reply.changed is not None)
+
+    def _place(self) -> str:
+        code = inspect.unwrap(self._reference[self.task]).__code__
+        return f"{code.co_filename}, line {code.co_firstlineno}: {self.task}"
 
 
 class Trial:
     """What one program did on one case."""
 
-    def __init__(self, case: Case, payload: bytes, why: str | None) -> None:
-        self.case, self.payload, self.why = case, payload, why
-
-    @property
-    def failed(self) -> bool:
-        return self.why is not None
+    def __init__(
+        self, case: Case, payload: bytes, failed: bool, mismatch: Mismatch | None = None
+    ) -> None:
+        self.case, self.payload, self.failed, self.mismatch = case, payload, failed, mismatch
+        # The lines that led to the mismatch identify the rule, and the part of the result.
+        self._rule = mismatch and [line for _, line in traceback.walk_tb(mismatch.__traceback__)]
 
     @cached_property
     def reply(self) -> Reply:
         return messages.decode_reply(self.payload)
 
-    def went_wrong_like(self, other: "Trial") -> bool:
+    def gave_the_same_as(self, other: "Trial") -> bool:
         match self.reply, other.reply:
             case Returned() as mine, Returned() as theirs:
                 return mine.changed == theirs.changed and is_equal(mine.value, theirs.value)
             case Raised() as mine, Raised() as theirs:
                 return mine.kind == theirs.kind
             case Stopped() as mine, Stopped() as theirs:
-                return mine.reason == theirs.reason
+                return mine.cause == theirs.cause
+        return False
+
+    def broke_the_same_rule_as(self, other: "Trial") -> bool:
+        """True of results that are wrong alike, but differ in what a tie leaves free."""
+        if self.mismatch and other.mismatch:
+            figures = self.mismatch.figures, other.mismatch.figures
+            return self._rule == other._rule and is_equal(*figures)
+        match self.reply, other.reply:
+            case Returned(changed=int(mine)), Returned(changed=int(theirs)):
+                return mine == theirs and self.mismatch is other.mismatch
         return False

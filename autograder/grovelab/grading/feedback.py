@@ -1,73 +1,82 @@
-"""What a student reads about a task. It never holds grader or reference code."""
+"""A task's result as the sentences that a student reads. They hold no grader or reference code."""
 
-from grovekit.literal import brief
-from grovelab.grading.cases import Trial
-from grovelab.grading.suite import Attempt
-from grovelab.sandbox.messages import Raised, Returned
-from grovelab.sandbox.worker import NOT_RUN
-from grovelab.submission.submission import Submission
-from grovelab.text import one_line
+from grovelab import limits
+from grovelab.results import Cause, Failure, StandInReason, TaskResult
 
-_LONGEST_CALL = 6000
-_ADVICE = {
-    "NotImplementedError": "a `raise NotImplementedError()` is still in the way; delete it",
-    "RecursionError": "the recursion never ends: when should the function stop calling itself?",
-    "EOFError": "graded code cannot ask for input",
+_WHY = {
+    Cause.CHANGED_ARGUMENT: "it changed its argument `{argument}`; work on a copy",
+    Cause.OTHER_LIBRARY: "graded code may use NumPy and the standard library only",
+    Cause.STUB_LEFT_IN: "a `raise NotImplementedError()` is still in the way; delete it",
+    Cause.ENDLESS_RECURSION: (
+        "the recursion never ends: when should the function stop calling itself?"
+    ),
+    Cause.ASKED_FOR_INPUT: "graded code cannot ask for input",
+    Cause.OUT_OF_TIME: (
+        f"the call ran past the limit of {limits.CPU_SECONDS:g} s of processor time "
+        "(an endless loop, or too slow a method?)"
+    ),
+    Cause.ASLEEP: (
+        f"the call waited past the limit of {limits.SLEEP_SECONDS:g} s (a sleep, or an input?)"
+    ),
+    Cause.OUT_OF_MEMORY: (
+        f"the call needed more memory than the limit of {limits.MEMORY_BYTES // limits.MB} MB"
+    ),
+    Cause.TOO_MANY_THREADS: f"the call started more threads than the limit of {limits.THREADS}",
+    Cause.TOO_MANY_FILES: (
+        f"the call wrote more than the limit of {limits.SCRATCH_BYTES // limits.MB} MB "
+        f"in {limits.SCRATCH_FILES} files of scratch space"
+    ),
+    Cause.RESULT_TOO_LARGE: (
+        f"the results are larger than the limit of {limits.RESULT_BYTES // limits.MB} MB"
+    ),
+    Cause.RESULT_TOO_MANY_PARTS: (
+        f"the result has more parts than the limit of {limits.RESULT_ITEMS:,}"
+    ),
+    Cause.RESULT_TOO_DEEP: f"the result is nested deeper than the limit of {limits.RESULT_DEPTH}",
+    Cause.RESULT_HAS_CYCLE: "the result contains a cycle: a part of it is its own descendant",
+    Cause.GARBLED_REPLY: "the call sent back something that is not a result",
+    Cause.SEGMENTATION_FAULT: "the call crashed Python with a segmentation fault",
+    Cause.PROCESS_ENDED: "the call ended the Python process (os._exit, or a crash)",
+    Cause.WITHHELD: "the call raised an exception or was stopped",
+}
+_STAND_IN_REASONS: dict[StandInReason, str] = {
+    "wrong": "so that one mistake costs once",
+    "slow": "since with your own it ran out of time",
+    "redefined": "since your code defines it more than once",
 }
 
 
-def stand_in_note(stand_ins: list[str], passed: bool, was_slow: bool) -> str:
-    why = "since with your own it ran out of time" if was_slow else "so that one mistake costs once"
-    note = f"Graded with the reference standing in for {', '.join(stand_ins)}, {why}."
-    return note if passed or was_slow else f"{note} Fix that first, then try the call below."
+def on_task(task: TaskResult) -> str:
+    lines = []
+    if task.stand_in_reason:
+        names, reason = ", ".join(task.stand_ins), _STAND_IN_REASONS[task.stand_in_reason]
+        lines.append(f"Graded with the reference standing in for {names}, {reason}.")
+        if task.failure and task.stand_in_reason == "wrong":
+            lines[0] += " Fix that first, then try the call below."
+    if task.failure:
+        failed = [check.name for check in task.checks if not check.passed]
+        lines.append(f"Passed {len(task.checks) - len(failed)} of {len(task.checks)} checks.")
+        lines += [f"  failed:   {name}" for name in failed]
+        if task.mistake:
+            lines.append(f"Likely cause: {task.mistake}")
+        lines += ["The smallest call that fails:", *_on_failure(task.failure)]
+        if task.score == 0 < task.max_score and len(failed) < len(task.checks):
+            lines.append("Special cases earn points only once the function works in general.")
+    return "\n".join(lines)
 
 
-def explain(
-    attempt: Attempt, own: Attempt | None, hint: str | None, submission: Submission
-) -> list[str]:
-    """Why `attempt` failed. Only `own`, the run without stand-ins, may be quoted.
-
-    A run with stand-ins holds reference code, so its text and values never come out.
-    """
-    failed = [check.name for check, passed in attempt.passed.items() if not passed]
-    lines = [f"Passed {len(attempt.passed) - len(failed)} of {len(attempt.passed)} checks."]
-    lines += [f"  failed:   {name}" for name in failed]
-    if hint:
-        lines.append(f"Likely cause: {hint}")
-    index, trial = min(
-        ((i, t) for i, t in enumerate(attempt.trials) if t.failed and t.payload != NOT_RUN),
-        key=lambda found: (len(found[1].case.request), found[0]),
-    )
-    lines += [
-        "The smallest call that fails:",
-        f"  call:     {one_line(trial.case.text, _LONGEST_CALL)}",
-        f"  expected: {brief(trial.case.expected)}",
-    ]
-    twin = own.trials[index] if own and index < len(own.trials) else None
-    if twin and twin.failed and twin.payload == trial.payload:
-        return lines + _what_happened(twin, submission)
-    if isinstance(trial.reply, Returned):
-        return [*lines, "  got:      something else"]
-    what = "ran past the time limit" if attempt.timed_out else "raised an exception or was stopped"
-    return [*lines, f"  why:      the call {what}"]
+def on_blank_task(name: str) -> str:
+    return f"Not attempted: {name} is missing, or is still the stub."
 
 
-def _what_happened(trial: Trial, submission: Submission) -> list[str]:
-    reply = trial.reply
-    if isinstance(reply, Returned):
-        got, expected = brief(reply.value), brief(trial.case.expected)
-        is_news = trial.why and trial.why != f"the result is {got}, but should be {expected}"
-        why = [f"  why:      {one_line(trial.why or '', 600)}"] if is_news else []
-        return [f"  got:      {one_line(got, 500)}", *why]
-    if not isinstance(reply, Raised):
-        return [f"  why:      the call {one_line(reply.reason)}"]
-    lines = [f"  raised:   {one_line(f'{reply.kind}: {reply.message}', 500)}"]
-    if cell := submission.cell(reply.file):
-        inside = f", in {reply.function}" if reply.function.isidentifier() else ""
-        code = "".join(cell.source.split("\n")[max(reply.line - 1, 0) :][:1]).strip()
-        lines.append(
-            f"  at:       {one_line(f'{cell.place}, line {reply.line}{inside}: {code}', 400)}"
-        )
-    if reply.kind in _ADVICE:
-        lines.append(f"  why:      {_ADVICE[reply.kind]}")
-    return lines
+def _on_failure(failure: Failure) -> list[str]:
+    is_withheld = failure.cause is Cause.WRONG_RESULT and not failure.got
+    rows = {
+        "call": failure.call,
+        "expected": failure.expected,
+        "got": "something else" if is_withheld else failure.got,
+        "raised": failure.exception,
+        "at": failure.place,
+        "why": failure.difference or _WHY.get(failure.cause, "").format(argument=failure.argument),
+    }
+    return [f"  {label + ':':<10}{text}" for label, text in rows.items() if text]

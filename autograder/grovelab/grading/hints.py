@@ -1,57 +1,76 @@
-"""Names the catalogued mistake that a student's wrong results match."""
+"""Finds the catalogued mistake that a student's wrong results match."""
 
 import marshal
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from grovelab.checks import Mistake
 from grovelab.course.reference import Reference
+from grovelab.errors import CannotGrade
 from grovelab.grading.suite import Attempt, Suite
-from grovelab.sandbox.messages import Program, Step
+from grovelab.sandbox.messages import Execute
+from grovelab.sandbox.replay import Program, Replay, Step
+from grovelab.sandbox.workers import Sandbox
 
 # Not all of the failing cases: the same mistake in other code may break a tie another way.
 _ENOUGH_AGREEMENT = 2 / 3
 
 
-def module_step(source: str, binds: Iterable[str] = ()) -> Step:
-    return Step(marshal.dumps(compile(source, "<reference>", "exec")), list(binds))
+def compiled(source: str) -> bytes:
+    """Reference code, ready for a worker."""
+    return marshal.dumps(compile(source, "<reference>", "exec"))
+
+
+def mistaken_functions(
+    mistakes: list[Mistake], reference: Reference, tasks: Collection[str]
+) -> dict[Mistake, str]:
+    """Each mistake's source. A stale one is refused, since leaving it out would move marks."""
+    sources = {m: m.applied_to(reference.functions[m.task]) for m in mistakes if m.task in tasks}
+    if stale := [f"\n  {m.place}: {m.hint}" for m, source in sources.items() if source is None]:
+        raise CannotGrade(
+            "The old text of these mistakes is no longer in the solution exactly once. "
+            f"Change it to match the solution, or delete the mistake.{''.join(stale)}"
+        )
+    return {mistake: source for mistake, source in sources.items() if source}
 
 
 class Catalogue:
-    def __init__(self, mistakes: list[Mistake], reference: Reference, suite: Suite) -> None:
-        self._mistakes, self._reference, self._suite = mistakes, reference, suite
-        self._attempts: dict[str, list[tuple[str, Attempt]]] = {}
+    """What each known mistake does on one suite's cases. They are run when first needed."""
 
-    def forget(self) -> None:
-        self._attempts.clear()
+    def __init__(
+        self, mistakes: dict[Mistake, str], reference: Reference, suite: Suite, sandbox: Sandbox
+    ) -> None:
+        self._mistakes, self._reference = mistakes, reference
+        self._suite, self._sandbox = suite, sandbox
+        self._attempts: dict[str, dict[Mistake, Attempt]] = {}
 
-    def recognise(self, task: str, attempt: Attempt) -> str | None:
-        """The hint for a failed attempt. No student's worker may be running."""
+    def recognise(self, task: str, attempt: Attempt) -> Mistake | None:
+        """The mistake behind a failed attempt, if it is a known one."""
         failed = {i for i, trial in enumerate(attempt.trials) if trial.failed}
         best, best_fit = None, (0.0, 0)
-        for hint, mistaken in self._mistaken_attempts(task):
+        for mistake, mistaken in self._mistaken_attempts(task).items():
             theirs = {i for i, trial in enumerate(mistaken.trials) if trial.failed}
-            pairs = {i: (attempt.trials[i], mistaken.trials[i]) for i in failed & theirs}
-            same = {i for i, (one, other) in pairs.items() if one.went_wrong_like(other)}
-            # The same complaint will do, since results may differ in what a tie leaves free.
-            alike = sum(i in same or "" != a.why == b.why for i, (a, b) in pairs.items())
+            pairs = [(attempt.trials[i], mistaken.trials[i]) for i in failed & theirs]
+            others = [(one, other) for one, other in pairs if not one.gave_the_same_as(other)]
+            same = len(pairs) - len(others)
+            alike = same + sum(one.broke_the_same_rule_as(other) for one, other in others)
             agreement = alike / max(len(failed | theirs), 1)
             # An answer that is right in general may hold this mistake among others. One case
             # alone can match by chance.
             one_of_several = 1 < alike == len(theirs) and attempt.passed_a_general_check
-            fit = agreement, len(same)
+            fit = agreement, same
             if fit > best_fit and (agreement >= _ENOUGH_AGREEMENT or one_of_several):
-                best, best_fit = hint, fit
+                best, best_fit = mistake, fit
         return best
 
-    def _mistaken_attempts(self, task: str) -> list[tuple[str, Attempt]]:
+    def _mistaken_attempts(self, task: str) -> dict[Mistake, Attempt]:
         if task not in self._attempts:
-            attempts = []
-            for mistake in self._mistakes:
-                if mistake.task == task and (
-                    source := mistake.applied_to(self._reference.functions[task])
-                ):
-                    program = Program([module_step(self._reference.module(**{task: source}))])
-                    attempts.append((mistake.hint, self._suite.run(task, program)))
-            self._suite.sandbox.discard_worker()
-            self._attempts[task] = attempts
+            with Replay(self._sandbox) as replay:
+                self._attempts[task] = {
+                    mistake: self._suite.run(task, self._program(task, source), replay)
+                    for mistake, source in self._mistakes.items()
+                    if mistake.task == task
+                }
         return self._attempts[task]
+
+    def _program(self, task: str, source: str) -> Program:
+        return Program([Step(Execute(compiled(self._reference.module(**{task: source}))))])

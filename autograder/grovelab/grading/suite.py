@@ -1,40 +1,31 @@
-"""An assignment's pytest graders, collected once and run against one program after another."""
+"""An assignment's checks, run against one program after another."""
 
+import contextlib
+import signal
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pytest
-from _pytest.runner import runtestprotocol
 
 from grovekit.compare import Mismatch
+from grovelab import limits
 from grovelab.checks import Call, Calls, Verify
+from grovelab.errors import CannotGrade
 from grovelab.grading.cases import Case, Trial
-from grovelab.sandbox.messages import Program, Returned
-from grovelab.sandbox.worker import Sandbox
-
-
-@dataclass(eq=False)
-class Check:
-    item: pytest.Function
-    name: str
-    weight: float
-    general: bool
-    needs_pytest: bool
-    """False if it has no fixtures or marks to see to, so that it can simply be called."""
-
-    @property
-    def made_of(self) -> tuple[Calls, Verify | None] | None:
-        """What `@check` was given; None for a plain pytest test."""
-        return getattr(self.item.obj, "made_of", None)
+from grovelab.grading.collection import Check
+from grovelab.results import Cause
+from grovelab.sandbox.messages import Returned
+from grovelab.sandbox.replay import Program, Replay
 
 
 @dataclass
 class Attempt:
     """One program's run through one task's checks."""
 
+    program: Program
     passed: dict[Check, bool] = field(default_factory=dict)
     trials: list[Trial] = field(default_factory=list)
     timed_out: bool = False
@@ -48,98 +39,15 @@ class Attempt:
         return any(passed and check.general for check, passed in self.passed.items())
 
 
-class Student:
-    """The `student` fixture: `student.gini(y)` calls the submission's `gini` in its worker."""
-
-    def __init__(self, suite: "Suite", task: str, attempt: Attempt) -> None:
-        self._suite, self._task, self._trials = suite, task, attempt.trials
-        self._replies: dict[Case, bytes] = {}
-
-    def ask(self, cases: list[Case]) -> None:
-        """Have the worker answer all of `cases` in one exchange."""
-        cases = [case for case in cases if case not in self._replies]
-        replies = self._suite.sandbox.call(self._task, [case.request for case in cases])
-        self._replies.update(zip(cases, replies, strict=True))
-
-    def face(self, calls: Calls, verify: Verify | None) -> None:
-        cases = self._suite.cases(self._task, calls, verify)
-        self.ask(cases)
-        trials = [case.judge(self._replies[case]) for case in cases]
-        self._trials += trials
-        if any(trial.failed for trial in trials):
-            raise Mismatch
-
-    def __getattr__(self, task: str) -> Callable[..., Any]:
-        if task != self._task:
-            raise AttributeError(f"A check of {self._task} may call only student.{self._task}.")
-        return self._call
-
-    def _call(self, *args: Any, **kwargs: Any) -> Any:
-        case = Case(self._task, Call(args, kwargs), lambda *_, **__: None, self._suite.reference)
-        trial = case.judge(self._suite.sandbox.call(self._task, [case.request])[0])
-        self._trials.append(trial)
-        if trial.failed or not isinstance(trial.reply, Returned):
-            raise Mismatch
-        return trial.reply.value
-
-
-class Fixtures:
-    """The plugin that gives graders their fixtures, and hands their exceptions to the suite."""
-
-    def __init__(self) -> None:
-        self.current: tuple[Suite, Student] | None = None
-        self.error: BaseException | None = None
-
-    def pytest_configure(self, config: pytest.Config) -> None:
-        config.addinivalue_line("markers", "task(name, weight=1, general=False): what is graded")
-
-    @pytest.fixture
-    def student(self) -> Student:
-        assert self.current
-        return self.current[1]
-
-    @pytest.fixture
-    def rng(self, request: pytest.FixtureRequest) -> np.random.Generator:
-        assert self.current
-        return self.current[0].generator(request.node.name)
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> pytest.TestReport:
-        """No traceback is formatted: it would be slow, and would show the grader's code."""
-        if call.excinfo:
-            self.error = self.error or call.excinfo.value
-        outcome: Any = "failed" if call.excinfo else "passed"
-        when: Any = call.when
-        return pytest.TestReport(item.nodeid, item.location, {}, outcome, None, when)
-
-
 class Suite:
-    def __init__(
-        self,
-        items: Iterable[pytest.Item],
-        fixtures: Fixtures,
-        reference: dict[str, Any],
-        sandbox: Sandbox,
-    ) -> None:
-        self.reference, self.sandbox, self._fixtures = reference, sandbox, fixtures
-        self.checks: dict[str, list[Check]] = {}
-        self.seed = 0
-        self._cases: dict[Calls, list[Case]] = {}
-        for item in items:
-            marker = item.get_closest_marker("task")
-            if marker is None or not isinstance(item, pytest.Function):
-                raise RuntimeError(f"{item.nodeid} needs @check(TASK) or @pytest.mark.task(TASK).")
-            name = (item.obj.__doc__ or item.name).strip().split("\n")[0].rstrip(".")
-            weight, general = marker.kwargs.get("weight", 1), marker.kwargs.get("general", False)
-            needs_pytest = item.fixturenames != ["student"] or len([*item.iter_markers()]) > 1
-            check = Check(item, name, weight, general, needs_pytest or item.cls is not None)
-            self.checks.setdefault(marker.args[0], []).append(check)
+    """The checks under one seed. Their cases are made when first needed, and then kept."""
 
-    def reseed(self, seed: int) -> None:
-        self.seed = seed
-        self._cases.clear()
+    def __init__(self, checks: list[Check], reference: Mapping[str, Any], seed: int) -> None:
+        self.reference, self.seed = reference, seed
+        self.checks: dict[str, list[Check]] = {}
+        for check in checks:
+            self.checks.setdefault(check.task, []).append(check)
+        self._cases: dict[Calls, list[Case]] = {}
 
     def generator(self, name: str) -> np.random.Generator:
         """Each check has its own stream, so that adding one changes no other's data."""
@@ -148,50 +56,110 @@ class Suite:
     def cases(self, task: str, calls: Calls, verify: Verify | None) -> list[Case]:
         if calls not in self._cases:
             rng = self.generator(f"{task}.{calls.__name__}")
-            self._cases[calls] = [Case(task, call, verify, self.reference) for call in calls(rng)]
-            if not self._cases[calls]:
-                raise RuntimeError(f"{calls.__name__} makes no call.")
+            cases = [Case(task, call, verify, self.reference) for call in calls(rng)]
+            if not cases:
+                raise CannotGrade(f"The check {calls.__name__} of {task} yields no call.")
+            self._cases[calls] = cases
         return self._cases[calls]
 
     def functions_passed(self, task: str) -> set[str] | None:
         """The tasks that its checks pass as arguments; None if only running them would tell."""
-        passed: set[str] = set()
-        for check in self.checks[task]:
-            if not check.made_of:
-                return None
-            passed.update(*(case.functions for case in self.cases(task, *check.made_of)))
-        return passed
+        if any(check.needs_pytest or not check.made_of for check in self.checks[task]):
+            return None
+        return {name for case in self._known_cases(task) for name in case.functions}
 
-    def run(self, task: str, program: Program) -> Attempt:
-        attempt = Attempt()
-        student = Student(self, task, attempt)
-        self.sandbox.load(program)
-        made_of = [check.made_of for check in self.checks[task] if not check.needs_pytest]
-        student.ask([case for parts in made_of if parts for case in self.cases(task, *parts)])
-        for check in self.checks[task]:
-            calls_before = len(attempt.trials)
-            error = self._run_check(check, student)
-            if isinstance(error, pytest.skip.Exception):
-                continue
-            trials = attempt.trials[calls_before:]
-            is_assertion = isinstance(error, AssertionError | pytest.fail.Exception)
-            is_verdict = isinstance(error, Mismatch) or (is_assertion and not check.made_of)
-            if error and not (is_verdict and trials):
-                raise error
-            if error and not any(trial.failed for trial in trials):
-                # A plain assert. Its own text would show the grader's code.
-                trials[-1].why = "" if is_assertion else str(error)
-            attempt.passed[check] = error is None
-        attempt.timed_out = self.sandbox.timed_out
+    def student(self, task: str, program: Program, replay: Replay) -> "Student":
+        replay.load(program)
+        student = Student(self, task, replay)
+        student.ask(self._known_cases(task))  # one exchange is quicker than one for each check
+        return student
+
+    def run(self, task: str, program: Program, replay: Replay) -> Attempt:
+        with _own_time_limited():
+            student = self.student(task, program, replay)
+            attempt = Attempt(program, trials=student.trials)
+            for check in self.checks[task]:
+                passed = self._run_check(check, student)
+                if passed is not None:
+                    attempt.passed[check] = passed
+        attempt.timed_out = replay.stopped in (Cause.OUT_OF_TIME, Cause.ASLEEP)
         return attempt
 
-    def _run_check(self, check: Check, student: Student) -> BaseException | None:
-        if check.needs_pytest:
-            self._fixtures.current, self._fixtures.error = (self, student), None
-            runtestprotocol(check.item, log=False)
-            return self._fixtures.error
-        try:
-            check.item.obj(student)
-        except (Exception, pytest.fail.Exception, pytest.skip.Exception) as error:
-            return error
-        return None
+    def _known_cases(self, task: str) -> list[Case]:
+        parts = [check.made_of for check in self.checks[task] if not check.needs_pytest]
+        return [case for part in parts if part for case in self.cases(task, *part)]
+
+    def _run_check(self, check: Check, student: "Student") -> bool | None:
+        """Whether it passed; None if it was skipped. A fault in the check itself is raised."""
+        calls_before = len(student.trials)
+        is_simple = check.made_of and not check.needs_pytest  # it then makes its own generator
+        error = check.run(student, None if is_simple else self.generator(check.id))
+        if error is None:
+            return True
+        if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception):
+            return None
+        trials = student.trials[calls_before:]
+        is_assertion = isinstance(error, AssertionError | pytest.fail.Exception)
+        if not (trials and (isinstance(error, Mismatch) or (is_assertion and not check.made_of))):
+            raise error
+        if not any(trial.failed for trial in trials):
+            # A plain test objected. An assertion's text would show the grader's code.
+            mismatch = error if isinstance(error, Mismatch) else None
+            student.trials[-1] = Trial(trials[-1].case, trials[-1].payload, True, mismatch)
+        return False
+
+
+class Student:
+    """The `student` fixture: `student.gini(y)` calls the submission's `gini` in its worker."""
+
+    def __init__(self, suite: Suite, task: str, replay: Replay) -> None:
+        self._suite, self._task, self._replay = suite, task, replay
+        self._replies: dict[Case, bytes] = {}
+        self.trials: list[Trial] = []
+
+    def ask(self, cases: list[Case]) -> None:
+        cases = [case for case in cases if case not in self._replies]
+        replies = self._replay.call(self._task, [case.request for case in cases])
+        self._replies.update(zip(cases, replies, strict=True))
+
+    def face(self, calls: Calls, verify: Verify | None) -> None:
+        """The body of a test made by `@check`."""
+        self._try(self._suite.cases(self._task, calls, verify))
+
+    def __getattr__(self, task: str) -> Callable[..., Any]:
+        if task != self._task:
+            raise AttributeError(f"A check of {self._task} may call only student.{self._task}.")
+        return self._call
+
+    def _call(self, *args: Any, **kwargs: Any) -> Any:
+        """A plain test judges the value for itself, so any value will do here."""
+        case = Case(self._task, Call(args, kwargs), lambda *_, **__: None, self._suite.reference)
+        self._try([case])
+        reply = self.trials[-1].reply
+        assert isinstance(reply, Returned)
+        return reply.value
+
+    def _try(self, cases: list[Case]) -> None:
+        self.ask(cases)
+        trials = [case.judge(self._replies[case]) for case in cases]
+        self.trials += trials
+        if any(trial.failed for trial in trials):
+            raise Mismatch(f"a call to {self._task} failed")
+
+
+@contextlib.contextmanager
+def _own_time_limited() -> Iterator[None]:
+    """So that an endless loop in a grader is reported, with its place, and hangs nothing."""
+    if not hasattr(signal, "setitimer"):  # Windows
+        yield
+        return
+
+    def give_up(*_: object) -> None:
+        raise RuntimeError(f"The graders ran past their own limit of {limits.GRADER_SECONDS:g} s.")
+
+    signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, limits.GRADER_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)

@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from grovelab.authoring.build import build, edited_by_hand
+from grovelab.authoring.build import edited_by_hand, generate
 from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError
 from grovelab.installing.base import assignments_in
@@ -52,10 +52,10 @@ def _build(plan: Plan, assignment: str) -> dict[str, bytes]:
         scratch = Course(Path(folder))
         write_all(scratch.root, {name: data for name, data in merged.items() if data is not None})
         try:
-            build(scratch, [assignment], check=False, force=False)
+            texts = generate(scratch, assignment)
         except GrovelabError as error:
             raise GrovelabError(str(error).replace(folder, str(course.root))) from None
-        return {name: (scratch.root / name).read_bytes() for name in map(plan.name, generated)}
+        return {p.relative_to(folder).as_posix(): text.encode() for p, text in texts.items()}
 
 
 def _is_hand_edited(plan: Plan, assignment: str, name: str, fresh: dict[str, bytes]) -> bool:

@@ -90,12 +90,15 @@ class Download:
     def files(self, upload: Upload) -> dict[str, bytes]:
         """By safe relative path. All or none, since a part could earn a wrong mark."""
         if upload.shares_id:
-            raise Unreadable("Files under another name have the same id.")
+            raise Unreadable("same_id", "Files under another name have the same id.")
         if upload.size > limits.SUBMISSION_BYTES:
             megabytes = limits.SUBMISSION_BYTES // limits.MB
-            raise Unreadable(f"It is larger than the limit of {megabytes} MB.")
+            raise Unreadable("too_large", f"It is larger than the limit of {megabytes} MB.")
         if len(upload.entries) > limits.SUBMISSION_ENTRIES:
-            raise Unreadable(f"It has more files than the limit of {limits.SUBMISSION_ENTRIES:,}.")
+            raise Unreadable(
+                "too_many_files",
+                f"It has more files than the limit of {limits.SUBMISSION_ENTRIES:,}.",
+            )
         entries = sorted(upload.entries, key=lambda pair: (pair[0], pair[1].filename))
         paths = _distinct_paths([parts for parts, _ in entries])
         return {path: self._read(*pair) for path, pair in zip(paths, entries, strict=True)}
@@ -103,17 +106,19 @@ class Download:
     def _read(self, parts: list[str], entry: ZipInfo) -> bytes:
         name = one_line("/".join(parts))
         if ".." in parts or len(parts) > _FOLDER_DEPTH:
-            raise Unreadable(f"{name} leads out of its folder, or over {_FOLDER_DEPTH} deep.")
+            raise Unreadable(
+                "bad_path", f"{name} leads out of its folder, or over {_FOLDER_DEPTH} deep."
+            )
         if stat.S_ISLNK(entry.external_attr >> 16):
-            raise Unreadable(f"{name} is a link.")
+            raise Unreadable("link", f"{name} is a link.")
         # Python unpacks the other methods with no bound on memory.
         if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise Unreadable(f"{name} is not compressed as an LMS does it.")
+            raise Unreadable("damaged", f"{name} is not compressed as an LMS does it.")
         try:
             with self._archive.open(entry) as file:
                 return file.read(entry.file_size + 1)
         except (BadZipFile, zlib.error, RuntimeError, ValueError, EOFError, OSError):
-            raise Unreadable(f"{name} is damaged or encrypted in the zip.") from None
+            raise Unreadable("damaged", f"{name} is damaged or encrypted in the zip.") from None
 
 
 @contextmanager

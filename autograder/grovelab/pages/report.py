@@ -40,7 +40,6 @@ def write_report(room: Classroom, assignment: str) -> list[Path]:
 def _parts(room: Classroom, assignment: str) -> list[Part]:
     """From the released notebook, since the gradebook does not keep their order."""
     released = room.setup(assignment).released
-    assert released is not None
     return [
         Part.of(metadata["grade_id"], metadata["points"])
         for metadata in map(nbgrader_metadata, msgspec.json.decode(released)["cells"])

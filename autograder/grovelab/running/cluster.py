@@ -16,10 +16,11 @@ from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 from distributed.client import ClosedClientError
 from distributed.comm.core import CommClosedError
 
-from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError
-from grovelab.running.jobs import Graded, Job, Setup
+from grovelab.grading.jobs import Job, Setup
+from grovelab.running.fingerprint import engine_fingerprint
 from grovelab.running.pool import Judges, Pool
+from grovelab.running.protocol import Graded
 
 # Long enough for Dask to restart a worker, or for a busy scheduler to answer.
 _PATIENCE_SECONDS = 10
@@ -30,10 +31,10 @@ class _CourseCopy(WorkerPlugin):
     """Gives each Dask worker the graders, and judges of its own, for the length of one run."""
 
     def __init__(self, setup: Setup) -> None:
-        course = Course(Path(setup.root))
+        course = setup.course
         self.name = f"grovelab-{uuid.uuid4().hex}"
         self._setup = setup
-        self._fingerprint = course.fingerprint(setup.assignment)
+        self._fingerprint = engine_fingerprint()
         self._files = {
             path.relative_to(course.root).as_posix(): path.read_bytes()
             for path in course.grading_files(setup.assignment)
@@ -45,7 +46,7 @@ class _CourseCopy(WorkerPlugin):
         for name, data in self._files.items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(data)
-        self.is_same_engine = Course(root).fingerprint(self._setup.assignment) == self._fingerprint
+        self.is_same_engine = engine_fingerprint() == self._fingerprint
         self.judges = Judges(msgspec.structs.replace(self._setup, root=str(root)))
 
     def teardown(self, worker: Any) -> None:

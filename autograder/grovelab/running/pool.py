@@ -7,50 +7,48 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import msgspec
 
 from grovelab import frames
-from grovelab.errors import GrovelabError, Unreadable
-from grovelab.results import Result
-from grovelab.running.jobs import Graded, Job, Setup
+from grovelab.errors import CannotGrade, GrovelabError
+from grovelab.grading.jobs import Job, Setup
+from grovelab.running.protocol import Graded, Refusal
 from grovelab.sandbox.launch import ONE_THREAD
-from grovelab.submission.files import gather
-from grovelab.text import one_line
 
 Key = TypeVar("Key")
+_decode_reply = msgspec.msgpack.Decoder(Graded | Refusal).decode
 
 
-class JudgeProcess:
+class _JudgeProcess:
     def __init__(self, setup: Setup) -> None:
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "grovelab.running.server"],
-            env=environment | ONE_THREAD | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+            [sys.executable, "-P", "-m", "grovelab.running.judge"],
+            env=os.environ | ONE_THREAD,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            # It ends when our pipe closes, however we end; Ctrl-C need not reach it.
+            # It ends when our pipe closes, however we end, so Ctrl-C need not reach it.
             start_new_session=True,
         )
         assert self._process.stdin and self._process.stdout
-        self._jobs, self._replies = self._process.stdin, self._process.stdout
-        self._setup: Setup | None = setup
+        self._requests, self._replies = self._process.stdin, self._process.stdout
+        self._unsent: list[Setup] = [setup]
 
     def grade(self, job: Job) -> Graded:
-        if self._setup:
-            frames.send(self._jobs, msgspec.msgpack.encode(self._setup))
-            problem = frames.receive(self._replies).decode()
-            if problem:
-                raise (GrovelabError if problem[0] == "!" else OSError)(problem[1:])
-            self._setup = None
-        frames.send(self._jobs, msgspec.msgpack.encode(job))
-        return msgspec.msgpack.decode(frames.receive(self._replies), type=Graded)
+        messages, self._unsent = [*self._unsent, job], []
+        # A judge that refuses does not wait for the job, but its reply can still be read.
+        with contextlib.suppress(BrokenPipeError):
+            for message in messages:
+                frames.send(self._requests, msgspec.msgpack.encode(message))
+        reply: Graded | Refusal = _decode_reply(frames.receive(self._replies))
+        if isinstance(reply, Refusal):
+            raise (CannotGrade if reply.is_the_graders_fault else GrovelabError)(reply.message)
+        return reply
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
-            self._jobs.close()
+            self._requests.close()
         self._replies.close()
         self._process.wait()
 
@@ -60,27 +58,36 @@ class Judges:
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._idle: list[JudgeProcess] = []
+        self._idle: list[_JudgeProcess] = []
 
     def grade(self, job: Job) -> Graded:
+        """A fault may be one judge's alone, as when it is killed, so a new one tries again."""
         try:
             judge = self._idle.pop()
         except IndexError:
-            judge = JudgeProcess(self._setup)
-        try:
-            graded = judge.grade(job)
-        except (EOFError, OSError) as error:
-            judge.close()
-            return failed(self._setup, job, str(error) or "The grading process died.")
-        except BaseException:
-            judge.close()
-            raise
-        self._idle.append(judge)
-        return graded
+            judge = _JudgeProcess(self._setup)
+        with contextlib.suppress(CannotGrade):
+            graded = self._grade_on(judge, job)
+            if graded.result.status != "grader_error":
+                return graded
+        return self._grade_on(_JudgeProcess(self._setup), job)
 
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()
+
+    def _grade_on(self, judge: _JudgeProcess, job: Job) -> Graded:
+        """The judge is kept for the next job only if all went well."""
+        with contextlib.ExitStack() as cleanup:
+            cleanup.callback(judge.close)
+            try:
+                graded = judge.grade(job)
+            except (EOFError, OSError):
+                return failed(self._setup, job, "The grading process died.")
+            if graded.result.status != "grader_error":
+                cleanup.pop_all()
+                self._idle.append(judge)
+            return graded
 
 
 class Pool(NamedTuple):
@@ -111,18 +118,14 @@ def local_pool(setup: Setup, size: int) -> Iterator[Pool]:
             executor.shutdown(cancel_futures=True)
 
 
-def job_for(path: Path, seed: int) -> Job:
-    name = one_line(str(path), 4096)
-    try:
-        return Job(name, seed, gather(path))
-    except Unreadable as cause:
-        return Job(name, seed, {}, str(cause))
-
-
 def failed(setup: Setup, job: Job, error: str) -> Graded:
-    from grovelab.grading.judge import finish  # loads NumPy, which is otherwise not needed here
+    """A grader error for a job that no judge answered."""
+    result = setup.results_for(job).grader_error(error)
+    if not setup.wants_notebooks:
+        return Graded(result)
+    from grovelab.autograded.notebook import ungraded_notebook  # loads NumPy, which is slow
 
-    return finish(setup, Result.grader_error(job.path, setup.max_score, error), None)
+    return Graded(result, *ungraded_notebook(setup.released, result))
 
 
 def cores() -> int:

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from grovelab.course.layout import Course
+from grovelab.errors import CannotGrade
+from grovelab.grading.jobs import Job, Setup
 from grovelab.results import Result
-from grovelab.running.jobs import Setup
-from grovelab.running.pool import cores, job_for, local_pool
+from grovelab.running.pool import cores, failed, local_pool
 
 T = TypeVar("T")
 
@@ -22,9 +23,13 @@ def score_paths(
     confined: bool = True,
 ) -> list[Result]:
     seed = course.seed() if seed is None else seed
-    with local_pool(Setup.of(course, assignment, confined), jobs or cores()) as pool:
-        graded = pool.run((i, job_for(path, seed)) for i, path in enumerate(paths))
-        results = {i: done.result for i, done in with_progress(graded, len(paths))}
+    setup = Setup.of(course, assignment, confined)
+    try:
+        with local_pool(setup, jobs or cores()) as pool:
+            graded = pool.run((i, Job.read(path, seed)) for i, path in enumerate(paths))
+            results = {i: done.result for i, done in with_progress(graded, len(paths))}
+    except CannotGrade as error:
+        return [failed(setup, Job.read(path, seed), str(error)).result for path in paths]
     return [results[i] for i in range(len(paths))]
 
 

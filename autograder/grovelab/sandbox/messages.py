@@ -4,13 +4,19 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Struct
 
-from grovelab import limits
+from grovelab.results import Cause
 from grovelab.sandbox.wire import from_plain, to_plain
 
 SOURCE_PREFIX = "<submitted>"
 """Leads the file name of students' code, to tell its frames from a library's."""
+
+MAIN = "__main__"
+"""The module in which a notebook's own statements run."""
+
+TOKEN_BYTES = 4
+"""Each request starts with random bytes, which its replies repeat. A stray write lacks them."""
 
 
 class Returned(Struct, tag=True, array_like=True):
@@ -30,55 +36,61 @@ class Raised(Struct, tag=True, array_like=True):
 class Stopped(Struct, tag=True, array_like=True):
     """The call ran into a limit, or its process died."""
 
-    reason: str
+    cause: Cause
 
 
 Reply = Returned | Raised | Stopped
 
 
-class Step(Struct, array_like=True):
-    """One top-level statement, compiled and marshalled."""
+class Begin(Struct, tag=True, array_like=True, frozen=True):
+    """Start a new, empty namespace."""
+
+    modules: tuple[str, ...] = ()
+    """The student's own scripts and folders, which may be imported."""
+    broken: tuple[tuple[str, Raised], ...] = ()
+    """Names whose definition does not parse, each with its error."""
+    kept_functions: tuple[str, ...] = ()
+    """Functions that are put back if a statement uses their name for a variable."""
+    stand_ins: tuple[str, ...] = ()
+    """Functions that are taken from `reference`, whatever the student defines."""
+    reference: bytes = b""
+
+
+class Execute(Struct, tag=True, array_like=True):
+    """Run one top-level statement, which is compiled and marshalled."""
 
     code: bytes
-    binds: list[str]
+    binds: tuple[str, ...] = ()
+    module: str = MAIN
 
 
-class Program(Struct, array_like=True):
-    steps: list[Step]
-    tasks: list[str] = field(default_factory=list)
-    """Names that an experiment's variable must not take from their function."""
-    broken: dict[str, Raised] = field(default_factory=dict)
-    """Names whose definition does not parse."""
-    stand_ins: Step | None = None
-    """Reference functions that replace the student's."""
-    modules: "dict[str, Program]" = field(default_factory=dict)
-    """The student's own scripts that it imports."""
+class CallTask(Struct, tag=True, array_like=True):
+    """Call a function once for each encoded set of arguments, and reply to each."""
 
-
-class Request(Struct, array_like=True):
-    program: Program | None
-    """None: the one loaded last."""
     task: str
     calls: list[bytes]
 
+
+Request = Begin | Execute | CallTask
 
 encode = msgspec.msgpack.Encoder().encode
 decode_plain = msgspec.msgpack.Decoder().decode
 decode_request = msgspec.msgpack.Decoder(Request).decode
 _decode_reply = msgspec.msgpack.Decoder(Reply).decode
 
-OUT_OF_MEMORY_REASON = f"needed more memory than the limit of {limits.MEMORY_BYTES // limits.MB} MB"
-OUT_OF_MEMORY = encode(Stopped(OUT_OF_MEMORY_REASON))
+DONE = encode(Returned(None))
+OUT_OF_MEMORY = encode(Stopped(Cause.OUT_OF_MEMORY))
+NOT_RUN = encode(Stopped(Cause.NOT_RUN))
 
 
 def encode_call(args: Sequence[Any], kwargs: Mapping[str, Any]) -> bytes:
-    values = [to_plain(value, as_argument=True) for value in (*args, *kwargs.values())]
+    values = [to_plain(value, from_grader=True) for value in (*args, *kwargs.values())]
     return encode([values, list(kwargs)])
 
 
-def decode_call(call: bytes, functions: Mapping[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+def decode_call(call: bytes, names: Mapping[str, Any]) -> tuple[list[Any], dict[str, Any]]:
     plains, keywords = decode_plain(call)
-    return split_arguments([from_plain(plain, functions) for plain in plains], keywords)
+    return split_arguments([from_plain(plain, names) for plain in plains], keywords)
 
 
 def split_arguments(values: list[Any], keywords: list[str]) -> tuple[list[Any], dict[str, Any]]:
@@ -93,5 +105,5 @@ def decode_reply(payload: bytes) -> Reply:
         if isinstance(reply, Returned):
             reply.value = from_plain(reply.value)
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError, MemoryError):
-        return Stopped("sent back something that is not a result")
+        return Stopped(Cause.GARBLED_REPLY)
     return reply

@@ -1,13 +1,14 @@
-"""Inside a worker: load a program, and answer calls to it."""
+"""Inside a worker: a namespace that runs statements and answers calls, as a kernel would."""
 
 import builtins
 import contextlib
 import importlib
 import marshal
+import random
 import sys
-import types
 import warnings
 from collections.abc import Mapping
+from types import ModuleType
 from typing import IO, Any
 
 import numpy as np
@@ -15,16 +16,27 @@ import numpy as np
 import grovekit
 from grovelab import frames
 from grovelab.sandbox import messages
-from grovelab.sandbox.messages import SOURCE_PREFIX, Program, Raised, Returned, Step, Stopped
+from grovelab.sandbox.messages import (
+    MAIN,
+    SOURCE_PREFIX,
+    TOKEN_BYTES,
+    Begin,
+    CallTask,
+    Execute,
+    Raised,
+    Returned,
+    Stopped,
+)
 from grovelab.sandbox.wire import Refused, from_plain, to_plain
 
-ALLOWED_IMPORTS = sys.stdlib_module_names | {"numpy", "grovekit"}
-# Loaded once here rather than by every worker.
+ALLOWED_IMPORTS = sys.stdlib_module_names | {"numpy", "grovekit", MAIN}
+# What the notebook's first cell imports, for answers that were pasted without it.
+GIVEN = {"np": np} | {name: getattr(grovekit, name) for name in grovekit.__all__}
 _COMMON = "bisect collections copy dataclasses functools heapq itertools math numpy.ma numpy.random"
 
 
 class _NoMagic:
-    """What IPython's magics are translated into calls on. They do nothing here."""
+    """IPython turns its magics into calls on `get_ipython()`. Here they do nothing."""
 
     def __getattr__(self, name: str) -> Any:
         return lambda *args, **kwargs: None
@@ -36,140 +48,126 @@ def _print(*args: Any, file: Any = None, **kwargs: Any) -> None:
         print(*args, file=file, **kwargs)
 
 
-def _import(
-    name: str, globals: Any = None, locals: Any = None, names: Any = (), level: int = 0
-) -> Any:
-    """The same refusal whatever is installed, confined or not."""
-    if level or name.partition(".")[0] not in ALLOWED_IMPORTS:
-        raise ModuleNotFoundError(
-            f"{name} cannot be imported: graded code may use NumPy and the standard library only"
-        )
-    return __import__(name, globals, locals, names, level)
+class Namespace:
+    """A student's notebook and scripts, as far as they have been run."""
 
+    def __init__(self, begin: Begin) -> None:
+        self._kept_functions = set(begin.kept_functions)
+        self._why_missing = dict(begin.broken)
+        reference: dict[str, Any] = {}
+        if begin.stand_ins:
+            exec(marshal.loads(begin.reference), reference)
+        self._stand_ins = {name: reference[name] for name in begin.stand_ins}
+        self._builtins = ModuleType("builtins")
+        vars(self._builtins).update(vars(builtins), __import__=self._import)
+        vars(self._builtins).update(print=_print, display=_print, get_ipython=_NoMagic)
+        self._modules = {name: self._new_module(name) for name in (MAIN, *begin.modules)}
+        _fix_randomness()
 
-_BUILTINS = vars(builtins) | {
-    "print": _print,
-    "display": _print,
-    "get_ipython": _NoMagic,
-}
-# What the notebook's first cell imports, for answers that were pasted without it.
-GIVEN = {"np": np} | {name: getattr(grovekit, name) for name in grovekit.__all__}
-
-
-class _OwnModules:
-    """Imports the scripts that a student handed in. They never hide a library."""
-
-    def __init__(self, program: Program) -> None:
-        self._program = program
-        self._loaded: dict[str, types.ModuleType] = {}
-        self.failures: dict[str, Raised] = {}
-
-    def __call__(
-        self, name: str, globals: Any = None, locals: Any = None, names: Any = (), level: int = 0
-    ) -> Any:
-        parts = name.split(".")
-        if parts[0] in ALLOWED_IMPORTS or not self._program.modules.keys() >= set(parts):
-            return _import(name, globals, locals, names, level)
-        return self._module(parts[-1] if names else parts[0])
-
-    def _module(self, name: str) -> types.ModuleType:
-        if name not in self._program.modules:
-            raise AttributeError(f"the module has no attribute {name!r}")
-        if name not in self._loaded:
-            module = self._loaded[name] = types.ModuleType(f"submission.{name}")
-            vars(module)["__getattr__"] = self._module  # a folder's scripts
-            self._program.modules[name].stand_ins = self._program.stand_ins
-            Loaded(self._program.modules[name], module, self)
-        return self._loaded[name]
-
-
-class Loaded:
-    """A program's functions, and why any of its names came to be missing."""
-
-    def __init__(
-        self,
-        program: Program,
-        module: types.ModuleType | None = None,
-        importer: _OwnModules | None = None,
-    ) -> None:
-        module, importer = (
-            module or types.ModuleType("submission"),
-            importer or _OwnModules(program),
-        )
-        sys.modules[module.__name__] = module
-        self.names = vars(module)
-        self.names.update(GIVEN, __builtins__=_BUILTINS | {"__import__": importer})
-        self.failures = importer.failures
-        self.failures.update(program.broken)
-        self._tasks = program.tasks
-        self._stand_ins: dict[str, Any] = {}
-        if program.stand_ins:
-            reference: dict[str, Any] = {}
-            exec(marshal.loads(program.stand_ins.code), reference)
-            self._stand_ins = {name: reference[name] for name in program.stand_ins.binds}
-        self.names.update(self._stand_ins)
-        # A statement that needs a name from further down is tried again once that has run.
-        pending = program.steps
-        while len(waiting := [step for step in pending if not self._run(step)]) < len(pending):
-            pending = waiting
-
-    def _run(self, step: Step) -> bool:
-        known = {n: self.names.get(n, _BUILTINS.get(n)) for n in step.binds if n in self._tasks}
-        functions = {name: value for name, value in known.items() if callable(value)}
+    def execute(self, statement: Execute) -> bytes:
+        names = vars(self._modules[statement.module])
+        functions = {
+            name: function
+            for name in self._kept_functions.intersection(statement.binds)
+            if callable(function := names.get(name, getattr(builtins, name, None)))
+        }
         try:
-            exec(marshal.loads(step.code), self.names)
+            exec(marshal.loads(statement.code), names)
+        except MemoryError:
+            return messages.OUT_OF_MEMORY
         except BaseException as error:
-            self.failures.update(dict.fromkeys(step.binds, _describe(error, self.failures)))
-            return not isinstance(error, NameError)
+            raised = _describe(error, self._why_missing)
+            self._why_missing.update(dict.fromkeys(statement.binds, raised))
+            return messages.encode(raised)
         finally:
-            for name, function in functions.items():
-                if not callable(self.names.get(name)):
-                    self.names[name] = function
-            self.names.update(self._stand_ins)
-        return True
+            names.update({n: f for n, f in functions.items() if not callable(names.get(n))})
+            names.update(self._stand_ins)
+        return messages.DONE
 
+    def call(self, task: str, call: bytes) -> bytes:
+        return invoke(vars(self._modules[MAIN]), self._why_missing, task, call)
 
-def invoke(
-    names: Mapping[str, Any], failures: Mapping[str, Raised], task: str, call: bytes
-) -> bytes:
-    """Make one call, and encode what came of it."""
-    plains, keywords = messages.decode_plain(call)
-    for name in [task, *(p[1] for p in plains if type(p) is list and p[0] == "function")]:
-        if not callable(names.get(name)):
-            absent = Raised("NameError", f"there is no function named {name}")
-            return messages.encode(failures.get(name, absent))
-    try:
-        values = [from_plain(plain, names) for plain in plains]
-        args, kwargs = messages.split_arguments(values, keywords)
-        result = to_plain(names[task](*args, **kwargs))
-        return messages.encode(Returned(result, _first_changed(values, plains)))
-    except Refused as refusal:
-        return messages.encode(Stopped(f"gave a result that {refusal}"))
-    except MemoryError:
-        return messages.OUT_OF_MEMORY
-    except BaseException as error:
-        return messages.encode(_describe(error, failures))
+    def _new_module(self, name: str) -> ModuleType:
+        module = ModuleType(name if name == MAIN else f"submission.{name}")
+        sys.modules[module.__name__] = module
+        vars(module).update(GIVEN | self._stand_ins, __builtins__=vars(self._builtins))
+        vars(module)["__getattr__"] = self._own_module  # so that `folder.script` is found
+        return module
+
+    def _own_module(self, name: str) -> ModuleType:
+        if name not in self._modules:
+            raise AttributeError(f"the module has no attribute {name!r}")
+        return self._modules[name]
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        """The same imports whatever is installed. A student's script never hides a library."""
+        parts = name.split(".")
+        if name == "builtins":
+            return self._builtins
+        if parts[0] in ALLOWED_IMPORTS and not level:
+            return __import__(name, globals, locals, fromlist)
+        if self._modules.keys() >= set(parts):
+            return self._modules[parts[-1] if fromlist else parts[0]]
+        raise ModuleNotFoundError(f"No module named {name!r}")
 
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     warnings.simplefilter("ignore")
     with contextlib.suppress(EOFError):
         while True:
-            request = messages.decode_request(frames.receive(requests))
-            if request.program is not None:
-                loaded = Loaded(request.program)
-            for call in request.calls:
-                frames.send(replies, invoke(loaded.names, loaded.failures, request.task, call))
+            frame = frames.receive(requests)
+            token = frame[:TOKEN_BYTES]
+            match request := messages.decode_request(memoryview(frame)[TOKEN_BYTES:]):
+                case Begin():
+                    namespace = Namespace(request)
+                    frames.send(replies, token + messages.DONE)
+                case Execute():
+                    frames.send(replies, token + namespace.execute(request))
+                case CallTask(task, calls):
+                    for call in calls:
+                        frames.send(replies, token + namespace.call(task, call))
+
+
+def invoke(
+    names: Mapping[str, Any], why_missing: Mapping[str, Raised], task: str, call: bytes
+) -> bytes:
+    """Make one call, and encode what came of it."""
+    plains, keywords = messages.decode_plain(call)
+    for name in [task, *(p[1] for p in plains if type(p) is list and p[0] == "function")]:
+        if not callable(names.get(name)):
+            absent = Raised("NameError", f"there is no function named {name}")
+            return messages.encode(why_missing.get(name, absent))
+    try:
+        values = [from_plain(plain, names) for plain in plains]
+        args, kwargs = messages.split_arguments(values, keywords)
+        result = to_plain(names[task](*args, **kwargs))
+        return messages.encode(Returned(result, _first_changed(values, plains)))
+    except Refused as refusal:
+        return messages.encode(Stopped(refusal.cause))
+    except MemoryError:
+        return messages.OUT_OF_MEMORY
+    except BaseException as error:
+        return messages.encode(_describe(error, why_missing))
 
 
 def warm_up() -> None:
-    """Pay once for what NumPy and Python set up on first use."""
+    """Pay once, before forking, for what NumPy and Python set up on first use."""
     for name in _COMMON.split():
         importlib.import_module(name)
     call = messages.encode_call([np.arange(3.0), np.random.default_rng(0)], {})
     functions = {"task": lambda y, rng: [np.unique(y), np.quantile(y, 0.5), y.mean(), 1]}
     for _ in range(20):
         invoke(functions, {}, "task", call)
+
+
+def _fix_randomness() -> None:
+    """Code that draws numbers without a seed must still get the same mark in every run."""
+    random.seed(0)
+    np.random.seed(0)
+    # Where `np.random.default_rng()` gets its seed from when it is given none.
+    vars(np.random.bit_generator)["randbits"] = random.getrandbits
 
 
 def _first_changed(values: list[Any], plains: list[Any]) -> int | None:
@@ -188,9 +186,12 @@ def _first_changed(values: list[Any], plains: list[Any]) -> int | None:
     return None
 
 
-def _describe(error: BaseException, failures: Mapping[str, Raised]) -> Raised:
-    if isinstance(error, NameError) and error.name in failures:
-        return failures[str(error.name)]
+def _describe(error: BaseException, why_missing: Mapping[str, Raised]) -> Raised:
+    """The error and the student's last line in it. A missing name is traced to its cause."""
+    if isinstance(error, NameError) and error.name:
+        cause = why_missing.get(error.name) or why_missing.get("*")  # `from helpers import *`
+        if cause:
+            return cause
     raised = Raised(type(error).__name__[:80], "")
     with contextlib.suppress(Exception):
         raised.message = str(error)[:500].encode(errors="replace").decode()

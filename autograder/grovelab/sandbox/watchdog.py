@@ -4,63 +4,90 @@ import contextlib
 import os
 import threading
 from collections.abc import Iterator
+from functools import cached_property
 
 import psutil
 
 from grovelab import limits
-from grovelab.sandbox.launch import Process, kill_tree
-from grovelab.sandbox.messages import OUT_OF_MEMORY_REASON
+from grovelab.results import Cause
+from grovelab.sandbox import pace
+from grovelab.sandbox.launch import kill_tree
 
 _TICK = 0.05
-OUT_OF_TIME = (
-    f"ran past the limit of {limits.CPU_SECONDS:g} s of processor time "
-    "(an endless loop, or too slow a method?)"
-)
-ASLEEP = f"waited past the limit of {limits.SLEEP_SECONDS:g} s (a sleep, or an input?)"
-STARVED = f"got too little of the processor to finish in {limits.WALL_SECONDS:g} s"
 
 
 class Budget:
-    """What one task has used of one worker."""
+    """The limits on one task's calls, or on one statement, and what has been used of them."""
 
-    def __init__(self, process: Process) -> None:
-        self.pid, self._scratch = process.pid, process.scratch
-        self._process = psutil.Process(process.pid)
+    def __init__(self, process: psutil.Process, scratch: str, is_brief: bool = False) -> None:
+        self.process, self._scratch, self._is_brief = process, scratch, is_brief
         self._first_cpu = self._last_cpu = self._cpu()
-        self._ticks = self._asleep = 0
-        self.exceeded: str | None = None
+        self._ticks = self._ticks_asleep = 0
+        # A scratch statement may leave no thread running, since it would slow the tasks down.
+        self._threads_left = process.num_threads() if is_brief else None
+        self.reply_bytes = 0
+        self.exceeded: Cause | None = None
+        self.is_starved = False
+        """Whether the machine gave the worker too little of the processor to finish."""
 
-    def tick(self) -> str | None:
+    def seconds(self) -> float:
+        """Processor time and sleep so far."""
+        with contextlib.suppress(psutil.NoSuchProcess):
+            self._last_cpu = self._cpu()
+        return self._last_cpu - self._first_cpu + self._ticks_asleep * _TICK
+
+    def tick(self) -> None:
         cpu = self._cpu()
         self._ticks += 1
-        waiting = self._process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-        self._asleep += waiting and cpu == self._last_cpu
+        if cpu == self._last_cpu and not self._is_waiting_for_the_machine():
+            self._ticks_asleep += 1
         self._last_cpu = cpu
-        if cpu - self._first_cpu > limits.CPU_SECONDS:
-            return OUT_OF_TIME
-        if self._asleep * _TICK > limits.SLEEP_SECONDS:
-            return ASLEEP
-        if self._process.num_threads() > limits.THREADS:
-            return f"started more threads than the limit of {limits.THREADS}"
-        # For systems that cannot limit the address space; the kernel's limit comes first.
-        if self._process.memory_info().rss > 2 * limits.MEMORY_BYTES:
-            return OUT_OF_MEMORY_REASON
-        return STARVED if self._ticks * _TICK > limits.WALL_SECONDS else self.scratch_overflow()
+        self.is_starved = self._ticks * _TICK > limits.WALL_SECONDS
+        sleep_limit = limits.SCRATCH_STATEMENT_SECONDS if self._is_brief else limits.SLEEP_SECONDS
+        if self._is_out_of_time(cpu - self._first_cpu):
+            self.exceeded = Cause.OUT_OF_TIME
+        elif self._ticks_asleep * _TICK > sleep_limit:
+            self.exceeded = Cause.ASLEEP
+        elif self.process.num_threads() > limits.THREADS:
+            self.exceeded = Cause.TOO_MANY_THREADS
+        # For systems that cannot limit the address space. Elsewhere the kernel's limit is first.
+        elif self.process.memory_info().rss > 2 * limits.MEMORY_BYTES:
+            self.exceeded = Cause.OUT_OF_MEMORY
+        elif self._has_too_many_files():
+            self.exceeded = Cause.TOO_MANY_FILES
 
-    def scratch_overflow(self) -> str | None:
+    def left_behind(self) -> Cause | None:
+        """The limit, if any, that finished code has broken by what it left in the worker."""
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if self._threads_left and self.process.num_threads() > self._threads_left:
+                return Cause.TOO_MANY_THREADS
+        return Cause.TOO_MANY_FILES if self._has_too_many_files() else None
+
+    def _is_out_of_time(self, seconds: float) -> bool:
+        if self._is_brief:
+            return seconds > limits.SCRATCH_STATEMENT_SECONDS
+        share = seconds / limits.CPU_SECONDS
+        return share > pace.FASTEST and share > self._slowness
+
+    @cached_property
+    def _slowness(self) -> float:
+        """Measured only when it matters, and so under the same load as the student's code."""
+        return pace.slowness()
+
+    def _is_waiting_for_the_machine(self) -> bool:
+        # Only Linux can tell: elsewhere psutil calls a sleeping process running.
+        busy = psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP
+        return psutil.LINUX and self.process.status() in busy
+
+    def _has_too_many_files(self) -> bool:
         sizes = []
         for name in os.listdir(self._scratch)[: limits.SCRATCH_FILES + 1]:
             with contextlib.suppress(FileNotFoundError):
                 sizes.append(os.lstat(os.path.join(self._scratch, name)).st_size)
-        if len(sizes) > limits.SCRATCH_FILES or sum(sizes) > limits.SCRATCH_BYTES:
-            return (
-                f"wrote more than the limit of {limits.SCRATCH_BYTES // limits.MB} MB "
-                f"in {limits.SCRATCH_FILES} files of scratch space"
-            )
-        return None
+        return len(sizes) > limits.SCRATCH_FILES or sum(sizes) > limits.SCRATCH_BYTES
 
     def _cpu(self) -> float:
-        times = self._process.cpu_times()
+        times = self.process.cpu_times()
         return times.user + times.system
 
 
@@ -73,7 +100,7 @@ class Watchdog:
 
     @contextlib.contextmanager
     def watching(self, budget: Budget) -> Iterator[None]:
-        """Within this, a worker past a limit is killed, and `budget.exceeded` says why."""
+        """Within this, a worker past a limit is killed, and its budget says why."""
         self._budget = budget
         try:
             yield
@@ -86,8 +113,8 @@ class Watchdog:
 
     def _patrol(self) -> None:
         while not self._closed.wait(_TICK):
-            with self._lock, contextlib.suppress(psutil.NoSuchProcess):
-                budget = self._budget
-                if budget and not budget.exceeded and (exceeded := budget.tick()):
-                    budget.exceeded = exceeded
-                    kill_tree(budget.pid)
+            with self._lock, contextlib.suppress(psutil.NoSuchProcess, OSError):
+                if (budget := self._budget) and not budget.exceeded:
+                    budget.tick()
+                    if budget.exceeded or budget.is_starved:
+                        kill_tree(budget.process.pid)

@@ -1,37 +1,51 @@
 """Values as plain data, for the trip to and from a worker. Never pickle: replies are untrusted.
 
-None, booleans, numbers and strings stand for themselves. All else is a list led by a tag.
+None, booleans, numbers and strings stand for themselves. Anything else is a list led by a tag.
+The course's kit says which records can travel.
 """
 
+import dataclasses
 import json
 import math
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from grovekit import Ensemble, Fold, Node, Split
+from grovekit.records import RECORDS
 from grovelab import limits
+from grovelab.results import Cause
 
 _DTYPES = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8"}
-_RECORDS: dict[str, Callable[..., Any]] = {
-    "Node": Node,
-    "Split": Split,
-    "Ensemble": Ensemble,
-    "Fold": Fold,
-}
-_TOO_LARGE = f"is larger than the limit of {limits.RESULT_BYTES // limits.MB} MB"
+_AS_THEY_ARE = (float, bool, type(None))
+
+
+def _field_names(kind: Any) -> tuple[str, ...]:
+    if dataclasses.is_dataclass(kind):
+        return tuple(field.name for field in dataclasses.fields(kind))
+    return getattr(kind, "_fields", ())
+
+
+_FIELDS: dict[Any, tuple[str, ...]] = {kind: _field_names(kind) for kind in RECORDS}
+_RECORDS = {kind.__name__: kind for kind in _FIELDS}
 
 
 class Refused(Exception):
-    """A value that cannot travel. The message completes "the result ..."."""
+    """A value that is past a limit."""
+
+    def __init__(self, cause: Cause) -> None:
+        self.cause = cause
+
+
+class CannotTravel(Exception):
+    """A value of a kind that has no plain form. The message is its type's name."""
 
 
 class Opaque:
-    """An object of a kind that no task returns. It equals nothing."""
+    """What arrives when a student returns a value that has no plain form. It equals nothing."""
 
     def __init__(self, kind: str) -> None:
         self.kind = kind
@@ -40,13 +54,16 @@ class Opaque:
         return f"<a {self.kind} object>"
 
 
-def to_plain(value: Any, as_argument: bool = False) -> Any:
-    """In an argument, a function travels by its name and a generator by its state."""
-    return _Flattener(as_argument).flatten(value)
+def to_plain(value: Any, from_grader: bool = False) -> Any:
+    """A grader's values must all have a plain form, and may include functions and generators.
+
+    A function travels by its name, and a random generator by its state.
+    """
+    return _Flattener(from_grader).flatten(value)
 
 
-def from_plain(plain: Any, functions: Mapping[str, Any] | None = None, depth: int = 0) -> Any:
-    """The value again. Only with `functions` may it hold a function or a generator."""
+def from_plain(plain: Any, names: Mapping[str, Any] | None = None, depth: int = 0) -> Any:
+    """The value again. An argument comes with the `names` of the program that it is meant for."""
     if type(plain) is not list:
         if plain is None or type(plain) in (float, int, bool, str):
             return plain
@@ -61,14 +78,29 @@ def from_plain(plain: Any, functions: Mapping[str, Any] | None = None, depth: in
         return np.frombuffer(data, dtype).reshape(shape).copy()
     if tag == "object":
         return Opaque(str(parts[0])[:60])
-    if tag == "function" and functions is not None:
-        return functions[parts[0]]
-    if tag == "generator" and functions is not None:
+    if tag == "function" and names is not None:
+        return names[parts[0]]
+    if tag == "generator" and names is not None:
         rng = np.random.default_rng(0)
         rng.bit_generator.state = json.loads(parts[0])
         return rng
-    items = [p if type(p) is float else from_plain(p, functions, depth + 1) for p in parts]
-    return items if tag == "list" else tuple(items) if tag == "tuple" else _RECORDS[tag](*items)
+    items = [p if type(p) in _AS_THEY_ARE else from_plain(p, names, depth + 1) for p in parts]
+    if tag == "list":
+        return items
+    if tag == "tuple":
+        return tuple(items)
+    if tag == "dict":
+        return dict(zip(items[::2], items[1::2], strict=True))
+    return _record_class(tag, names)(*items)
+
+
+def _record_class(name: str, names: Mapping[str, Any] | None) -> Any:
+    """A student who extends a record under its own name gets that class, as in their notebook."""
+    kits = _RECORDS[name]
+    theirs = names.get(name, kits) if names else kits
+    if theirs is not kits and isinstance(theirs, type) and _field_names(theirs) == _FIELDS[kits]:
+        return theirs
+    return kits
 
 
 def _is_modest(shape: Any) -> bool:
@@ -76,56 +108,64 @@ def _is_modest(shape: Any) -> bool:
     return len(shape) <= 8 and math.prod(max(int(n), 1) for n in shape) <= limits.RESULT_BYTES
 
 
+def _record_like(value: Any) -> Any:
+    """The record whose fields `value` has, so that a student's own copy of a class is as good.
+
+    A field that has a default other than None may be missing.
+    """
+    for kind, fields in _FIELDS.items():
+        needed = [name for name in fields if getattr(kind, name, None) is None]
+        if isinstance(value, kind) or (needed and all(hasattr(value, name) for name in needed)):
+            return kind
+    return None
+
+
 class _Flattener:
-    def __init__(self, as_argument: bool) -> None:
-        self.as_argument = as_argument
+    def __init__(self, from_grader: bool) -> None:
+        self.from_grader = from_grader
         self.ancestors: list[int] = []
         self.items = self.bytes = 0
 
     def flatten(self, value: Any) -> Any:
-        if value is None or type(value) in (float, bool):
+        if type(value) in _AS_THEY_ARE:
             return value
         if type(value) is int:
             return value if abs(value) < 2**63 else _as_float(value)
+        if type(value) in _FIELDS:
+            return self._record(type(value), value)
         if isinstance(value, np.ndarray):
             return self._array(np.asarray(value))
-        if isinstance(value, Node):
-            return self._node(value)
         if isinstance(value, np.bool_):
             return bool(value)
         if isinstance(value, float | Decimal):
             return float(value)
-        if isinstance(value, Split | Fold):
-            return self._container("Split" if isinstance(value, Split) else "Fold", value, value)
         if isinstance(value, list | tuple | deque | range):
             return self._container("tuple" if isinstance(value, tuple) else "list", value, value)
         if isinstance(value, Real):
             return self.flatten(int(value)) if isinstance(value, Integral) else _as_float(value)
         if isinstance(value, str):
-            return value[:200].encode(errors="replace").decode()
-        if self.as_argument and isinstance(value, np.random.Generator):
+            self._count_bytes(len(value))
+            return value.encode(errors="replace").decode()
+        if isinstance(value, dict):
+            return self._container("dict", value, [part for item in value.items() for part in item])
+        if kind := _record_like(value):
+            return self._record(kind, value)
+        if not self.from_grader:
+            return ["object", self.flatten(type(value).__name__)]
+        if isinstance(value, np.random.Generator):
             return ["generator", json.dumps(value.bit_generator.state)]
-        if self.as_argument and callable(value):
+        if callable(value) and getattr(value, "__name__", "").isidentifier():
             return ["function", value.__name__]
-        # By their fields, so that a student's own copy of the kit's classes is as good.
-        if all(hasattr(value, name) for name in ("value", "feature", "threshold", "left", "right")):
-            return self._node(value)
-        fields = ("base_score", "learning_rate", "trees")
-        if all(hasattr(value, name) for name in fields):
-            return self._container("Ensemble", value, [getattr(value, name) for name in fields])
-        return ["object", self.flatten(type(value).__name__)]
+        raise CannotTravel(value.kind if isinstance(value, Opaque) else type(value).__name__)
 
-    def _node(self, node: Any) -> list[Any]:
-        if node.feature is None:
-            return ["Node", self._container("", node, (node.value,))[1]]
-        missing_left = getattr(node, "missing_left", False)
-        fields = node.value, node.feature, node.threshold, node.left, node.right, missing_left
-        return self._container("Node", node, fields)
+    def _record(self, kind: Any, value: Any) -> list[Any]:
+        parts = [getattr(value, name, getattr(kind, name, None)) for name in _FIELDS[kind]]
+        return self._container(kind.__name__, value, parts)
 
     def _array(self, array: Any) -> Any:
-        self.bytes += array.size * 8
-        if self.bytes > limits.RESULT_BYTES or not (array.size or _is_modest(array.shape)):
-            raise Refused(_TOO_LARGE)
+        self._count_bytes(array.size * 8)
+        if not (array.size or _is_modest(array.shape)):
+            raise Refused(Cause.RESULT_TOO_LARGE)
         if array.ndim == 0:
             return self._container("", array, (array.item(),))[1]
         dtype = _DTYPES.get(array.dtype.kind)
@@ -136,15 +176,19 @@ class _Flattener:
     def _container(self, tag: str, owner: Any, parts: Any) -> list[Any]:
         self.items += len(parts)
         if self.items > limits.RESULT_ITEMS:
-            raise Refused(f"has more parts than the limit of {limits.RESULT_ITEMS:,}")
+            raise Refused(Cause.RESULT_TOO_MANY_PARTS)
         if len(self.ancestors) >= limits.RESULT_DEPTH:
-            if len(set(self.ancestors)) < len(self.ancestors):
-                raise Refused("contains a cycle: a node or list is its own descendant")
-            raise Refused(f"is nested deeper than the limit of {limits.RESULT_DEPTH}")
+            has_cycle = len(set(self.ancestors)) < len(self.ancestors)
+            raise Refused(Cause.RESULT_HAS_CYCLE if has_cycle else Cause.RESULT_TOO_DEEP)
         self.ancestors.append(id(owner))
-        plain = [tag, *[p if type(p) is float else self.flatten(p) for p in parts]]
+        plain = [tag, *[p if type(p) in _AS_THEY_ARE else self.flatten(p) for p in parts]]
         self.ancestors.pop()
         return plain
+
+    def _count_bytes(self, size: int) -> None:
+        self.bytes += size
+        if self.bytes > limits.RESULT_BYTES:
+            raise Refused(Cause.RESULT_TOO_LARGE)
 
 
 def _as_float(value: Any) -> float:

@@ -1,1 +1,1 @@
-"""From what a student handed in to the statements that each task needs. Nothing is run."""
+"""From what a student handed in to their programs and written answers. Nothing is run here."""

@@ -12,6 +12,7 @@ class Allowance:
         self._left -= steps
         if self._left < 0:
             raise Unreadable(
-                "The code is too long or too tangled: reading it takes more than the limit of "
-                f"{limits.READING_STEPS:,} steps."
+                "too_long_to_read",
+                "The code is too long or too damaged: reading it takes more than the limit of "
+                f"{limits.READING_STEPS:,} steps.",
             )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from grovelab import limits
 from grovelab.errors import Unreadable
+from grovelab.results import Remark
 from grovelab.submission.allowance import Allowance
 from grovelab.submission.documents import Cell, Document
 from grovelab.submission.parsing import is_other_language
@@ -20,17 +21,20 @@ _LONGEST_MISPLACED_ANSWER = 100_000
 
 @dataclass(eq=False)
 class Work:
+    """One notebook or script, read."""
+
     document: Document
     statements: list[Statement]
     answers: dict[str, list[Statement]] = field(default_factory=dict)
     """Per answered task, the statements that make its function."""
-    horizons: dict[str, Statement] = field(default_factory=dict)
-    """Per task, where its answer is in effect: usually at its check. Otherwise, at the end."""
+    checks: dict[str, Statement] = field(default_factory=dict)
+    """Per task, its public check, if that stands below its answer."""
     imports: set[str] = field(default_factory=set)
+    """The scripts, or other libraries, that it imports."""
     mentions_tasks: bool = False
     is_foreign: bool = False
     """Whether its public checks are those of another assignment."""
-    notes: list[str] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
 
 
 def find_answers(
@@ -48,14 +52,15 @@ def find_answers(
     statements = [statement for cell in document.cells for statement in by_cell.get(cell, ())]
     if len(statements) > limits.STATEMENTS:
         limit = f"{limits.STATEMENTS:,}"
-        raise Unreadable(f"{document.name} has more statements than the limit of {limit}.")
-    work.imports = {statement.module for statement in statements if statement.is_import}
-    work.statements = _without_idle(statements, script)
+        cause = f"{document.name} has more statements than the limit of {limit}."
+        raise Unreadable("too_many_statements", cause)
+    work.imports = {name for statement in statements for name in statement.modules}
+    work.statements = _without_idle(statements, script, tasks)
     binders: dict[str, list[Statement]] = {task: [] for task in tasks if not work.is_foreign}
     for position, statement in enumerate(work.statements):
         statement.position = position
         if statement.checked_task in binders:
-            work.horizons[statement.checked_task] = statement
+            work.checks[statement.checked_task] = statement
         if _binds_by_name(statement):
             statement.binds |= binders.keys() & re.findall(r"\w+", statement.source)
         for task in statement.binds & binders.keys():
@@ -65,7 +70,6 @@ def find_answers(
     for task, candidates in binders.items():
         if candidates:
             _choose(work, task, candidates)
-    _stop_before_namesakes(work)
     return work
 
 
@@ -85,38 +89,48 @@ def _read_misplaced(
             found = statements_of(cell, code, True, allowance)
             if answered := sorted(_answered(found, missing)):
                 for statement in found:
-                    statement.tentative = True
+                    statement.never_ran = True
                 by_cell[cell] = found
-                work.notes.append(
+                note = (
                     f"{', '.join(answered)} is in {cell.place}, which Jupyter does not run as "
                     "Python; it was read as code."
                 )
+                work.remarks.append(Remark("answer_not_in_code_cell", note))
 
 
 def _answered(statements: list[Statement], tasks: Collection[str]) -> set[str]:
     return {task for s in statements for task in s.binds if task in tasks and _answers(s, task)}
 
 
-def _without_idle(statements: list[Statement], script: str) -> list[Statement]:
+def _without_idle(
+    statements: list[Statement], script: str, tasks: Collection[str]
+) -> list[Statement]:
+    """Leaves out what must never replace the student's work.
+
+    That is a task's untouched stub, code that their kernel never ran, and an import from the
+    script whose statements are run anyway.
+    """
     kept: list[Statement] = []
     settled: set[str] = set()
     for statement in statements:
-        node = statement.node
-        if isinstance(node, ast.ImportFrom) and statement.module == script:
-            if not node.names[0].asname:
+        match statement.node:
+            case ast.ImportFrom(str(module), [ast.alias(asname=None)]):
+                if module.rpartition(".")[2] == script:
+                    continue
+            case ast.FunctionDef(name) if name in tasks and statement.is_stub:
+                statement.code = b""
+        if statement.code and not statement.is_import:
+            if not statement.never_ran:
+                settled |= statement.binds
+            elif statement.binds & settled and not statement.is_loop:
                 continue
-        elif statement.tentative and node:
-            changes = statement.binds | (set() if statement.is_definition else statement.effects[0])
-            if changes & settled and not statement.is_import:
-                continue
-        elif node and not statement.is_stub and not statement.is_import:
-            settled |= statement.binds
         kept.append(statement)
     return kept
 
 
 def _binds_by_name(statement: Statement) -> bool:
-    return not statement.uses_now.isdisjoint(("globals", "exec"))
+    """As in `globals()["gini"] = ...`, where no name is assigned to."""
+    return statement.is_action and not statement.calls.isdisjoint(("globals", "exec"))
 
 
 def _answers(statement: Statement, task: str) -> bool:
@@ -124,18 +138,20 @@ def _answers(statement: Statement, task: str) -> bool:
     if statement.is_definition or statement.broken or _binds_by_name(statement):
         return not statement.is_stub
     value = statement.node.value if isinstance(statement.node, ast.Assign) else None
-    is_loop_variable = isinstance(statement.node, ast.For) and "def " not in statement.source
+    is_loop_variable = statement.is_loop and "def " not in statement.source
+    if isinstance(statement.node, ast.AugAssign | ast.Delete):
+        return False
     return not (isinstance(value, _NOT_FUNCTIONS) or is_loop_variable or task in statement.calls)
 
 
 def _choose(work: Work, task: str, candidates: list[Statement]) -> None:
-    check = work.horizons.get(task)
+    check = work.checks.get(task)
     # Neither a namesake from a library nor code that does not parse displaces a definition.
     written = any(s.is_definition for s in candidates)
     usable = [s for s in candidates if not (written and (s.broken or s.is_import))]
     before = [s for s in usable if check and s.position < check.position]
     if not before:
-        work.horizons.pop(task, None)
+        work.checks.pop(task, None)
     chosen = before or usable
     last = max((i for i, s in enumerate(chosen) if s.is_definition), default=0)
     work.answers[task] = chosen[last:]
@@ -143,17 +159,5 @@ def _choose(work: Work, task: str, candidates: list[Statement]) -> None:
     if len({s.source for s in versions}) > 1:
         rule = "the one in effect at its check" if before else "the last that parses"
         place = chosen[last].cell.place
-        work.notes.append(f"{task} is defined more than once. Graded: {rule}, in {place}.")
-
-
-def _stop_before_namesakes(work: Work) -> None:
-    """With no check to go by, a task keeps its cell's helpers when a later task's reuses a name."""
-    homes = {found[0].cell for found in work.answers.values()}
-    for task in work.answers.keys() - work.horizons.keys():
-        answer = work.answers[task][-1]
-        own = {name for s in work.statements if s.cell is answer.cell for name in s.binds}
-        for later in work.statements[answer.position :]:
-            is_elsewhere = later.cell is not answer.cell and later.cell in homes
-            if is_elsewhere and not later.is_import and later.binds & own:
-                work.horizons[task] = later
-                break
+        note = f"{task} is defined more than once. Graded: {rule}, in {place}."
+        work.remarks.append(Remark("defined_twice", note))

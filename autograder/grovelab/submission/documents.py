@@ -1,7 +1,9 @@
 """A notebook or script as a list of cells, however it was saved."""
 
+import io
 import json
 import re
+import tokenize
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,41 +29,59 @@ class Cell:
     saved: dict[str, Any] = field(default_factory=dict)
     """The cell as it was saved, for its outputs and attachments. Nothing in it is checked."""
 
+    def line(self, number: int) -> str:
+        """Counted from 1. Empty if there is no such line."""
+        lines = self.source.split("\n")
+        return lines[number - 1] if 0 < number <= len(lines) else ""
+
 
 @dataclass
 class Document:
     name: str
     is_notebook: bool
     cells: list[Cell]
+    has_stray_bytes: bool = False
+    """Whether a script has bytes that its encoding lacks. They are read as `\\xNN`."""
 
 
 def read_document(name: str, data: bytes) -> Document:
     start = data[:1024].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
     if not start and not data.strip(b"\xef\xbb\xbf \t\r\n"):
-        raise Unreadable(f"{name} is empty.")
+        raise Unreadable("empty", f"{name} is empty.")
     if start.startswith((b"%pdf", b"<!doctype", b"<html")):
         kind = "a PDF" if start.startswith(b"%") else "an HTML"
-        raise Unreadable(f"{name} is {kind} export, not the notebook or script itself.")
+        raise Unreadable("export", f"{name} is {kind} export, not the notebook or script itself.")
     if ".ipynb" in name.rpartition("/")[2].lower() or start.startswith(b"{"):
         document = Document(name, True, _notebook_cells(name, data))
     elif b"\0" in data:
-        raise Unreadable(f"{name} is not a notebook or a script saved as UTF-8.")
+        raise Unreadable("not_utf8", f"{name} is not a notebook or a script saved as UTF-8.")
     else:
-        # A comment in some other encoding then costs nothing.
-        text = as_text(data.decode("utf-8-sig", errors="replace"))
-        text = _COLAB_MAGIC.sub(lambda cell: "\n\n" + re.sub("(?m)^# ?", "", cell[1]), text)
-        document = Document(name, False, [Cell("code", text, name)])
+        document = _script(name, data)
     code = [cell.source for cell in document.cells if cell.kind == "code"]
     if sum(map(len, code)) > limits.CODE_CHARACTERS:
         limit = f"{limits.CODE_CHARACTERS:,} characters"
-        raise Unreadable(f"{name} has more code than the limit of {limit}.")
+        raise Unreadable("too_much_code", f"{name} has more code than the limit of {limit}.")
     if any("<<<<<<<" in text and "def " in text and _CONFLICT.search(text) for text in code):
         raise _conflict(name)
     return document
 
 
+def _script(name: str, data: bytes) -> Document:
+    """Decoded as Python would, except that a comment in some other encoding costs nothing."""
+    try:
+        lines = io.BytesIO(data.decode(errors="ignore").encode())
+        encoding, _ = tokenize.detect_encoding(lines.readline)
+        decoded = data.decode(encoding, errors="backslashreplace")
+    except (SyntaxError, LookupError, UnicodeError):
+        raise Unreadable("unknown_encoding", f"{name} declares an unknown `coding`.") from None
+    text = _COLAB_MAGIC.sub(lambda cell: "\n\n" + re.sub("(?m)^# ?", "", cell[1]), as_text(decoded))
+    has_stray_bytes = decoded != data.decode(encoding, errors="ignore")
+    return Document(name, False, [Cell("code", text, name)], has_stray_bytes)
+
+
 def _conflict(name: str) -> Unreadable:
-    return Unreadable(f"{name} holds two versions: it has an unresolved merge conflict (<<<<<<<).")
+    cause = f"{name} holds two versions: it has an unresolved merge conflict (<<<<<<<)."
+    return Unreadable("merge_conflict", cause)
 
 
 def as_text(saved: Any) -> str:
@@ -85,17 +105,19 @@ def _notebook_cells(name: str, data: bytes) -> list[Cell]:
         if b"\n<<<<<<< " in data:
             raise _conflict(name) from None
         if isinstance(error, UnicodeDecodeError) and error.end < len(data):
-            raise Unreadable(f"{name} is not a notebook saved as UTF-8.") from None
+            raise Unreadable("not_utf8", f"{name} is not a notebook saved as UTF-8.") from None
         raise Unreadable(
-            f"{name} is damaged or cut short: it is not whole JSON ({error})."
+            "damaged", f"{name} is damaged or cut short: it is not whole JSON ({error})."
         ) from None
     if "cells" not in notebook and "worksheets" in notebook:
         notebook = _upgrade(name, notebook)
     saved = notebook.get("cells")
     if not isinstance(saved, list):
-        raise Unreadable(f"{name} is not a notebook: it has no cells.")
+        raise Unreadable("damaged", f"{name} is not a notebook: it has no cells.")
     if len(saved) > limits.NOTEBOOK_CELLS:
-        raise Unreadable(f"{name} has more cells than the limit of {limits.NOTEBOOK_CELLS:,}.")
+        raise Unreadable(
+            "too_many_cells", f"{name} has more cells than the limit of {limits.NOTEBOOK_CELLS:,}."
+        )
     cells = []
     for number, cell in enumerate(map(as_dict, saved), 1):
         metadata = as_dict(cell.get("metadata"))
@@ -119,4 +141,4 @@ def _upgrade(name: str, notebook: dict[str, Any]) -> dict[str, Any]:
         return dict(nbformat.convert(nbformat.reader.reads(json.dumps(notebook)), 4))
     except Exception as error:
         cause = type(error).__name__
-        raise Unreadable(f"{name} is in an old format, and damaged ({cause}).") from None
+        raise Unreadable("damaged", f"{name} is in an old format, and damaged ({cause}).") from None

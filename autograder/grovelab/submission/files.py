@@ -25,21 +25,21 @@ _TOO_MANY = f"The submission has more files than the limit of {limits.SUBMISSION
 def gather(path: Path) -> Files:
     """The files of a notebook, script, zip or folder."""
     if path.is_symlink():
-        raise Unreadable(f"{one_line(path.name)} is a link, and links are not followed.")
+        raise Unreadable("link", f"{one_line(path.name)} is a link, and links are not followed.")
     files: Files = {}
     room = limits.SUBMISSION_BYTES
     try:
         is_folder = path.is_dir()
         for count, file in enumerate(_walk(path) if is_folder else [path]):
             if count >= limits.SUBMISSION_ENTRIES:
-                raise Unreadable(_TOO_MANY)
+                raise Unreadable("too_many_files", _TOO_MANY)
             name = one_line(file.relative_to(path).as_posix() if is_folder else file.name, 4096)
             is_zip = name.lower().endswith(".zip")
             if file.is_symlink():
                 files[f"{name} (a link, not followed)"] = None
             elif file.is_file() and (is_zip or is_code(name) or not is_folder):
                 if (room := room - file.stat().st_size) < 0:
-                    raise Unreadable(_TOO_LARGE)
+                    raise Unreadable("too_large", _TOO_LARGE)
                 if is_zip:
                     members = _unzip(name, file.read_bytes(), room)
                     room -= sum(len(data or b"") for data in members.values())
@@ -49,7 +49,8 @@ def gather(path: Path) -> Files:
             elif not file.is_dir() and name not in NBGRADER_FILES:
                 files[name] = None
     except OSError as error:
-        raise Unreadable(one_line(f"The submission cannot be read: {error}", 400)) from None
+        cause = one_line(f"The submission cannot be read: {error}", 400)
+        raise Unreadable("cannot_open", cause) from None
     return files
 
 
@@ -78,7 +79,7 @@ def _unzip(name: str, data: bytes, room: int) -> Files:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if len(archive.infolist()) > limits.SUBMISSION_ENTRIES:
-                raise Unreadable(_TOO_MANY)
+                raise Unreadable("too_many_files", _TOO_MANY)
             for member in archive.infolist():
                 if member.is_dir() or any(map(_is_noise, PurePosixPath(member.filename).parts)):
                     continue
@@ -86,7 +87,7 @@ def _unzip(name: str, data: bytes, room: int) -> Files:
                 files[inner] = None
                 if is_code(inner):
                     if (room := room - member.file_size) < 0:
-                        raise Unreadable(_TOO_LARGE)
+                        raise Unreadable("too_large", _TOO_LARGE)
                     with archive.open(member) as file:
                         files[inner] = file.read(member.file_size)
     except Unreadable:

@@ -3,6 +3,7 @@
 import ast
 import re
 import textwrap
+import unicodedata
 import warnings
 from typing import NamedTuple
 
@@ -15,7 +16,9 @@ _TIME_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
 _RUN_MAGIC = re.compile(r"""^%run +(?:-\w+ +)*["']?(?:\S*/)?(\w+)(?:\.py)?["']? *$""", re.MULTILINE)
 _STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _MAYBE_IPYTHON = re.compile(r"^[ \t]*([%!?]|>>>|In \[)|=[ \t]*[%!]|\?[ \t]*$", re.MULTILINE)
-_DEFINES = re.compile(r"^[ \t]{,3}(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=", re.MULTILINE)
+# Spaces, and the invisible characters that come with text pasted from a web page or a PDF.
+_GAP = r"(?:[^\S\n]|[\u00ad\u200b-\u200f\u2060\ufeff])"
+_DEFINES = re.compile(rf"^{_GAP}{{,3}}(?:def|class){_GAP}+(\w+)|^(\w+){_GAP}*=", re.MULTILINE)
 _STEPS_PER_PARSE = 50
 # IPython reads the whole text again for each magic in it, so a long one goes piece by piece.
 _MOST_IPYTHON_STEPS = 100_000
@@ -96,8 +99,14 @@ def as_broken(error: BaseException, text: str, first_line: int, offset: int = 0)
     names = [function or variable for function, variable in _DEFINES.findall(text)]
     if isinstance(error, SyntaxError) and error.lineno:
         message = re.sub(r" on line \d+| \(detected at line \d+\)", "", error.msg)
+        message = re.sub(r"U\+([0-9A-F]{4,5})", _with_its_name, message)
         return Broken(names, error.lineno + offset, message, text)
     return Broken(names, first_line, "the code is nested too deeply, or is not text", text)
+
+
+def _with_its_name(code_point: re.Match[str]) -> str:
+    """A student who cannot see a character needs more than its number."""
+    return f"{code_point[0]} {unicodedata.name(chr(int(code_point[1], 16)), '')}".strip()
 
 
 def _parse_with_magics(text: str, first_line: int, allowance: Allowance) -> list[Parsed | Broken]:

@@ -1,19 +1,18 @@
-"""A submission as the graders see it: for each task, the program that it needs."""
+"""A submission as the graders see it: its answers, and the programs that define them."""
 
 import re
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from grovelab.errors import Unreadable
-from grovelab.sandbox.messages import SOURCE_PREFIX, Program, Raised, Step
-from grovelab.sandbox.runtime import ALLOWED_IMPORTS
+from grovelab.results import Remark
+from grovelab.sandbox.messages import SOURCE_PREFIX
 from grovelab.submission.allowance import Allowance
 from grovelab.submission.choosing import Choice, module_name
 from grovelab.submission.documents import Cell
 from grovelab.submission.files import CHECKPOINTS, Files
-from grovelab.submission.parsing import Broken
-from grovelab.submission.slicing import Slicer
+from grovelab.submission.programs import Programs
 from grovelab.submission.statements import Statement
 
 
@@ -21,10 +20,8 @@ class Submission:
     """Task by task, the notebook's answer counts; where it has none, the script's does."""
 
     def __init__(self, files: Files, assignment: str, tasks: Collection[str]) -> None:
-        self._tasks, self._allowance = list(tasks), Allowance()
-        choice = Choice(files, assignment, tasks, self._allowance)
-        self.notes, self.attention = choice.notes, choice.attention
-        self.other_files = choice.other_files
+        choice = Choice(files, assignment, tasks, Allowance())
+        self.remarks, self.other_files = choice.remarks, choice.other_files
         others = [
             work.document
             for work in choice.notebooks
@@ -33,93 +30,65 @@ class Submission:
         ]
         self.notebooks = [choice.notebook.document, *others] if choice.notebook else others
         """Those that may hold written answers, the graded one first."""
-        self.scripts = [choice.script.document] if choice.script else []
-        """Those that were read for `program` so far."""
 
         works = [work for work in (choice.script, choice.notebook) if work]
-        statements = [statement for work in works for statement in work.statements]
-        for position, statement in enumerate(statements):
-            statement.position = position
         self.answers: dict[str, list[Statement]] = {}
-        self._horizons: dict[str, int] = {}
+        """Per answered task, the statements that make its function."""
         for work in works:
             for task, found in work.answers.items():
                 # `variance = y.var()` in a notebook leaves the script's function standing.
                 is_written = found[0].is_definition or found[0].broken
                 self.answers[task] = ([] if is_written else self.answers.get(task, [])) + found
-                horizon = work.horizons.get(task)
-                end = work.statements[-1].position + 1
-                self._horizons[task] = horizon.position if horizon else end
-        self._slicer = Slicer(statements, self.answers, tasks, self._allowance)
-        self._cells: dict[str, Cell] = {}
-        saved = [work for work in choice.scripts if CHECKPOINTS not in work.document.name]
-        saved.sort(key=lambda work: -work.document.name.count("/"))
-        self._modules = {module_name(work): work for work in saved}
-        self._folders = {
-            folder for work in saved for folder in PurePosixPath(work.document.name).parent.parts
-        }
 
-    def program(self, task: str, also: Iterable[str]) -> tuple[Program, set[str]]:
-        """What to run for an answered `task` and the functions passed to it; the names it uses."""
-        statements, names = self._slicer.slice([task, *also], self._horizons[task])
-        program = self._compile(statements)
-        local = [*self._modules, *self._folders]
-        if any(name in s.source for s in statements if "import" in s.source for name in local):
-            for name, kept in self._imported(statements).items():
-                program.modules[name] = self._compile(kept)
-                names.update(*(statement.binds for statement in kept))
-        return program, names
+        saved = [work for work in choice.scripts if CHECKPOINTS not in work.document.name]
+        # Of scripts with one name, the last here counts: the shallowest, and not a numbered copy.
+        saved.sort(key=lambda w: (w.document.name.count("/"), len(w.document.name)), reverse=True)
+        folders = {part for work in saved for part in PurePosixPath(work.document.name).parts[:-1]}
+        scripts = {module_name(work): work for work in saved}
+        self.programs = Programs(works, self.answers, scripts, folders, tasks)
+
+        run = list(dict.fromkeys([*works, *self.programs.imported.values()]))
+        self.scripts = [work.document for work in run if not work.document.is_notebook]
+        """Those that are run."""
+        self._statements = [statement for work in run for statement in work.statements]
+        self._scripts_not_run = [work for work in saved if work not in run]
+        self._cells = {SOURCE_PREFIX + s.cell.place: s.cell for s in self._statements}
+        self._doubt_syntax_errors(has_stray_bytes=any(w.document.has_stray_bytes for w in run))
 
     def cell(self, file: str) -> Cell | None:
         """The cell that a traceback's file name stands for."""
         return self._cells.get(file)
 
-    def _imported(self, statements: list[Statement]) -> dict[str, list[Statement]]:
-        """Of each script beside them that `statements` import, the part that they mention."""
-        modules: dict[str, list[Statement]] = {}
-        words: set[str] = set()
-        imports: set[str] = set()
-        while True:
-            text = "\n".join(statement.source for statement in statements)
-            self._allowance.spend(len(text) // 10)
-            known = len(words) + len(imports)
-            words.update(re.findall(r"\w+", text))
-            imports.update(
-                *(re.findall(r"\w+", row) for row in text.split("\n") if "import" in row)
-            )
-            if len(words) + len(imports) == known:
-                return {folder: [] for folder in imports & self._folders} | modules
-            for name in sorted((imports - ALLOWED_IMPORTS) & self._modules.keys()):
-                work = self._modules[name]
-                slicer = Slicer(work.statements, {}, (), self._allowance)
-                modules[name] = slicer.slice(words, len(work.statements))[0]
-                if work.document not in self.scripts:
-                    self.scripts.append(work.document)
-            statements = [statement for kept in modules.values() for statement in kept]
+    def redefined(self) -> set[str]:
+        """The tasks that have another definition beside the one that is graded."""
+        return {
+            task
+            for statement in self._statements
+            for task in statement.binds & self.answers.keys()
+            if statement.code and statement not in self.answers[task]
+        }
 
-    def _compile(self, statements: list[Statement]) -> Program:
-        variables = {n for s in statements if not (s.is_definition or s.is_import) for n in s.binds}
-        called = {n for s in statements for n in variables & s.uses_later if n in s.calls}
-        program = Program([], [*self._tasks, *sorted(called)])
-        for statement in statements:
-            file = SOURCE_PREFIX + statement.cell.place
-            self._cells[file] = statement.cell
-            if isinstance(code := statement.code, Broken):
-                self._doubt(statement, code)
-                raised = Raised("SyntaxError", code.message, file, code.line)
-                program.broken.update(dict.fromkeys(statement.binds, raised))
-            else:
-                program.steps.append(Step(code, sorted(statement.binds)))
-        return program
+    def stray_helpers(self) -> list[str]:
+        """Scripts that nothing imports by their name, though the code calls what they define."""
+        defined = {name for s in self._statements if s.is_definition for name in s.binds}
+        words = set(re.findall(r"\w+", "\n".join(s.source for s in self._statements))) - defined
+        return [
+            work.document.name
+            for work in self._scripts_not_run
+            if any(s.binds & words for s in work.statements if s.is_definition)
+        ]
 
-    def _doubt(self, statement: Statement, error: Broken) -> None:
+    def _doubt_syntax_errors(self, has_stray_bytes: bool) -> None:
         """A syntax error here may have been none on the student's own machine."""
-        place = statement.cell.place
-        line = "".join(statement.cell.source.split("\n")[error.line - 1 :][:1])
-        if "\ufffd" in line.partition("#")[0]:
-            raise Unreadable(f"Line {error.line} of {place} is not saved as UTF-8.")
-        if sys.version_info < (3, 12) and re.search(r"""\bf["'].*\{""", line):
-            doubt = f"Line {error.line} of {place} may need Python 3.12; the grader runs 3.11."
-            if doubt not in self.attention:
-                self.notes.append(doubt)
-                self.attention.append(doubt)
+        broken = [(s, s.broken) for s in self._statements if s.broken and s.binds]
+        used = self.programs.names_used(self.answers) if broken else set()
+        for statement, error in broken:
+            if statement.binds.isdisjoint(used):
+                continue
+            where = f"Line {error.line} of {statement.cell.place}"
+            line = statement.cell.line(error.line)
+            if has_stray_bytes and "\\x" in line.partition("#")[0]:
+                raise Unreadable("not_utf8", f"{where} is not saved as UTF-8.")
+            if sys.version_info < (3, 12) and re.search(r"""\bf["'].*\{""", line):
+                doubt = f"{where} may need Python 3.12; the grader runs 3.11."
+                self.remarks.append(Remark("newer_python", doubt, needs_person=True))

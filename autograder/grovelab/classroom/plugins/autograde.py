@@ -18,7 +18,7 @@ from grovelab.classroom.settings import unused_settings
 from grovelab.classroom.storing import Store
 from grovelab.classroom.team import make_replaceable
 from grovelab.errors import GrovelabError
-from grovelab.running.jobs import Setup
+from grovelab.grading.jobs import Setup
 from grovelab.running.pool import Judges, failed
 
 

@@ -1,0 +1,142 @@
+"""The up to three runs of each task: as in the kernel, repaired, and with stand-ins."""
+
+import dataclasses
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import msgspec
+
+from grovelab.grading.suite import Attempt, Suite
+from grovelab.results import StandInReason
+from grovelab.sandbox.replay import Program, Replay, StepTimes
+from grovelab.sandbox.workers import Sandbox
+from grovelab.submission.submission import Submission
+
+
+@dataclass
+class Attempts:
+    """What came of one answered task."""
+
+    own: list[Attempt]
+    """The runs of the student's code alone, the latest first. Feedback may quote these."""
+    helped: Attempt | None = None
+    """The run in which the reference stood in for earlier tasks."""
+    reason: StandInReason | None = None
+
+    @property
+    def is_right_alone(self) -> bool:
+        return any(attempt.is_right for attempt in self.own)
+
+    @property
+    def timed_out(self) -> bool:
+        return any(attempt.timed_out for attempt in self.own)
+
+    @property
+    def is_slow(self) -> bool:
+        """Out of time, though right on some general data, so probably not an endless loop."""
+        return any(attempt.timed_out and attempt.passed_a_general_check for attempt in self.own)
+
+
+class Examination:
+    """Runs one submission's tasks. `functions` are the reference's, in its order."""
+
+    def __init__(
+        self,
+        submission: Submission,
+        graded: Collection[str],
+        functions: list[str],
+        suite: Suite,
+        sandbox: Sandbox,
+        reference_for: Callable[[tuple[str, ...]], bytes],
+    ) -> None:
+        self._submission, self._programs = submission, submission.programs
+        self._functions, self._suite, self._sandbox = functions, suite, sandbox
+        self._reference_for = reference_for
+        self._attempts = {task: Attempts([]) for task in graded if task in submission.answers}
+        self._cut_short: set[str] = set()
+        self.times = StepTimes()
+
+    def run(self) -> dict[str, Attempts]:
+        self._run_as_in_the_kernel()
+        self._run_repaired()
+        self._follow_through()
+        return self._attempts
+
+    def _run_as_in_the_kernel(self) -> None:
+        endless: set[str] = set()
+        with Replay(self._sandbox, self.times) as replay:
+            for task in self._programs.in_order(self._attempts):
+                program = self._programs.as_in_the_kernel(task)
+                replay.load(program)
+                if replay.cut_a_cell_short:
+                    self._cut_short.add(task)
+                # Calling an endless earlier task would only cost its time again.
+                if not (endless and endless.intersection(self._earlier_tasks_used(task))):
+                    self._attempts[task].own.append(self._suite.run(task, program, replay))
+                    if self._attempts[task].timed_out:
+                        endless.add(task)
+
+    def _run_repaired(self) -> None:
+        for task, attempts in self._attempts.items():
+            has_failed = attempts.own and not (attempts.is_right_alone or attempts.timed_out)
+            if has_failed and (program := self._repair(task)):
+                with Replay(self._sandbox, self.times) as replay:
+                    attempts.own.insert(0, self._suite.run(task, program, replay))
+
+    def _follow_through(self) -> None:
+        """In the reference's order, so that the worker never holds the answer that it is asked."""
+        wrong = set(self._functions) - self._submission.answers.keys()
+        with Replay(self._sandbox, self.times) as replay:
+            for task in self._functions:
+                attempts = self._attempts.get(task)
+                if attempts is None or attempts.is_right_alone:
+                    continue
+                stand_ins, attempts.reason = self._suspects(task, wrong)
+                if stand_ins:
+                    program = self._with_stand_ins(task, stand_ins)
+                    attempts.helped = self._suite.run(task, program, replay)
+                if attempts.timed_out or not (attempts.helped and attempts.helped.is_right):
+                    wrong.add(task)
+
+    def _suspects(self, task: str, wrong: set[str]) -> tuple[list[str], StandInReason]:
+        """The earlier tasks that may be the real cause of this one's failure, and why."""
+        used = self._earlier_tasks_used(task)
+        if self._attempts[task].is_slow:
+            return used, "slow"
+        suspects = [name for name in used if name in wrong or name in self._redefined]
+        return suspects, "redefined" if wrong.isdisjoint(suspects) else "wrong"
+
+    def _with_stand_ins(self, task: str, stand_ins: list[str]) -> Program:
+        own = self._attempts[task].own
+        if own:
+            program = max(own, key=lambda attempt: sum(attempt.passed.values())).program
+        else:
+            program = self._repair(task) or self._programs.as_in_the_kernel(task)
+        reference = self._reference_for(tuple(stand_ins))
+        begin = msgspec.structs.replace(
+            program.begin, stand_ins=tuple(stand_ins), reference=reference
+        )
+        return dataclasses.replace(program, begin=begin)
+
+    def _repair(self, task: str) -> Program | None:
+        """None if it would do just what the first run did."""
+        first = self._programs.as_in_the_kernel(task)
+        repaired = self._programs.repaired(task, self._functions_passed(task))
+        differs = repaired.steps != first.steps or repaired.begin != first.begin
+        return repaired if differs or task in self._cut_short else None
+
+    def _functions_passed(self, task: str) -> Collection[str]:
+        passed = self._suite.functions_passed(task)
+        return self._before(task) if passed is None else passed
+
+    def _earlier_tasks_used(self, task: str) -> list[str]:
+        used = self._programs.names_used([task, *self._functions_passed(task)])
+        return [name for name in self._before(task) if name in used]
+
+    def _before(self, task: str) -> list[str]:
+        return self._functions[: self._functions.index(task)]
+
+    @cached_property
+    def _redefined(self) -> set[str]:
+        return self._submission.redefined()

@@ -1,0 +1,148 @@
+"""Grades one submission after another. Whatever goes wrong on our side is never a mark."""
+
+import contextlib
+import importlib
+import traceback
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from grovelab.course.reference import Reference
+from grovelab.errors import CannotGrade, GrovelabError, Unreadable
+from grovelab.grading import points
+from grovelab.grading.attempts import Examination
+from grovelab.grading.collection import collect
+from grovelab.grading.hints import Catalogue, compiled, mistaken_functions
+from grovelab.grading.jobs import Job, Setup
+from grovelab.grading.suite import Suite
+from grovelab.results import Cause, Remark, Result, TaskResult
+from grovelab.sandbox.replay import Program
+from grovelab.sandbox.workers import Sandbox
+from grovelab.submission.choosing import some
+from grovelab.submission.documents import read_document
+from grovelab.submission.submission import Submission
+from grovelab.submission.written import WrittenAnswers
+
+
+class Verdict(NamedTuple):
+    """A result, with what was read on the way to it."""
+
+    result: Result
+    submission: Submission | None
+    written: WrittenAnswers
+    programs: dict[str, Program]
+    """Per attempted task, the program whose run gave its points."""
+
+
+class Grader:
+    """One assignment's reference, checks and mistakes. The course must be on `sys.path`."""
+
+    def __init__(self, setup: Setup, sandbox: Sandbox) -> None:
+        self.setup, self._sandbox = setup, sandbox
+        course, name = setup.course, setup.assignment
+        with _authors_fault():
+            self._checks = collect(course.graders, name)
+            self._reference = Reference(course.solution(name))
+            self._functions = vars(importlib.import_module(f"solutions.{name}"))
+            mistakes = []
+            if (course.graders / name / "mistakes.py").exists():
+                mistakes = importlib.import_module(f"graders.{name}.mistakes").MISTAKES
+        for task in setup.points:
+            if task not in self._reference.functions:
+                raise CannotGrade(f"{course.solution(name)} has no task {task}. Put it back.")
+            if not any(check.general and check.task == task for check in self._checks):
+                folder = course.graders / name
+                raise CannotGrade(f"{task} needs a check with general=True in {folder}.")
+        self._mistakes = mistaken_functions(mistakes, self._reference, setup.points)
+        self._excerpt = cache(lambda tasks: compiled(self._reference.excerpt(tasks)))
+        self._lesson = read_document(f"{name}.ipynb", setup.released).cells
+        self._seeded: tuple[Suite, Catalogue] | None = None
+
+    def suite(self, seed: int) -> Suite:
+        return self._for_seed(seed)[0]
+
+    def prove(self, seed: int) -> None:
+        """Refuses unless the reference gets full marks here, run just as a student's code is."""
+        job = Job.read(self.setup.course.solution(self.setup.assignment).resolve(), seed)
+        with _authors_fault():
+            submission = Submission(job.files, self.setup.assignment, self._reference.functions)
+            tasks, _, _ = self._grade_tasks(submission, seed)
+        for name, task in tasks.items():
+            if task.status != "passed":
+                raise CannotGrade(
+                    f"The reference itself fails {name} on this machine, so nobody was marked. "
+                    f"Mend {job.path}, or this Python's NumPy.\n{task.feedback}"
+                )
+
+    def grade(self, job: Job) -> Verdict:
+        results, submission = self.setup.results_for(job), None
+        try:
+            if job.refusal:
+                raise Unreadable(*job.refusal)
+            submission = Submission(job.files, self.setup.assignment, self._reference.functions)
+            written = WrittenAnswers(self._lesson, submission)
+            tasks, programs, left_out = self._grade_tasks(submission, job.seed)
+            remarks = [*submission.remarks, *left_out, *written.remarks()]
+            _require_no_lost_helper(tasks, submission)
+            return Verdict(results.graded(tasks, remarks), submission, written, programs)
+        except Unreadable as cause:
+            result = results.unreadable(cause)
+        except Exception:
+            result = results.grader_error(traceback.format_exc())
+        return Verdict(result, submission, WrittenAnswers(self._lesson, submission), {})
+
+    def _for_seed(self, seed: int) -> tuple[Suite, Catalogue]:
+        if self._seeded is None or self._seeded[0].seed != seed:
+            suite = Suite(self._checks, self._functions, seed)
+            self._seeded = suite, Catalogue(self._mistakes, self._reference, suite, self._sandbox)
+        return self._seeded
+
+    def _grade_tasks(
+        self, submission: Submission, seed: int
+    ) -> tuple[dict[str, TaskResult], dict[str, Program], list[Remark]]:
+        suite, catalogue = self._for_seed(seed)
+        functions = list(self._reference.functions)
+        examination = Examination(
+            submission, self.setup.points, functions, suite, self._sandbox, self._excerpt
+        )
+        attempts = examination.run()
+        tasks, programs = {}, {}
+        for task, worth in self.setup.points.items():
+            if task in attempts:
+                credit = points.best_credit(task, attempts[task], catalogue)
+                tasks[task] = points.task_result(credit, attempts[task], worth, submission)
+                programs[task] = credit.attempt.program
+            else:
+                tasks[task] = points.not_attempted(task, suite.checks[task], worth)
+        stopped = examination.times.places_stopped()
+        has_failed = any(task.status == "failed" for task in tasks.values())
+        return tasks, programs, [_left_out(stopped)] if stopped and has_failed else []
+
+
+@contextlib.contextmanager
+def _authors_fault() -> Iterator[None]:
+    """No student's code has run yet, so an exception here would be everyone's."""
+    try:
+        yield
+    except GrovelabError:
+        raise
+    except Exception:
+        raise CannotGrade(
+            f"The graders fail, so nobody was marked.\n{traceback.format_exc()}"
+        ) from None
+
+
+def _left_out(places: list[str]) -> Remark:
+    text = f"A statement outside any function was stopped and left out, in {some(places)}."
+    return Remark("statement_stopped", text)
+
+
+def _require_no_lost_helper(tasks: dict[str, TaskResult], submission: Submission) -> None:
+    """An upload can rename a script, and the import that then fails is no fault of the student."""
+    causes = {task.failure.cause for task in tasks.values() if task.failure}
+    if Cause.OTHER_LIBRARY in causes and (strays := submission.stray_helpers()):
+        raise Unreadable(
+            "helper_renamed",
+            f"An import fails, and {some(strays)} may be that script under another name. "
+            "Give it the name by which it is imported, and grade again.",
+        )
