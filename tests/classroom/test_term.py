@@ -22,6 +22,7 @@ def test_the_missed_case(rng):
     """The missed case"""
     yield call(0.4321)
 '''
+FAULTY_RULE = NEW_CHECK.replace("weight=1000", "verify=lambda actual, *_: 1 / actual")
 
 
 def test_a_term(course):
@@ -100,9 +101,19 @@ def test_a_fault_of_ours_is_no_mark_and_is_tried_again(course):
     broken = course.root / "autograder/graders" / HW / "test_missed.py"
     broken.write_text(NEW_CHECK.replace("0.4321", "1 / 0"))
     done = course.run("grovelab", "grade", HW, check=False)
+    assert done.returncode == 1 and "nobody was marked" in done.stderr
+    assert "test_missed.py" in done.stderr and "ZeroDivisionError" in done.stderr
+    assert not (course.root / "autograded").exists()
+    assert course.exported(HW)["s1"]["score"] == ""
+
+    # A fault that only this student's answer brings out.
+    broken.write_text(FAULTY_RULE)
+    course.hand_in("s1", HW, RIGHT | {"stump_weight": "def stump_weight(error): return 0"})
+    done = course.run("grovelab", "grade", HW, check=False)
     assert done.returncode == 1 and "s1: NO MARK" in done.stdout
     assert "test_missed.py" in done.stdout and "ZeroDivisionError" in done.stdout
     assert "test_missed" not in (course.root / "autograded/s1" / HW / f"{HW}.ipynb").read_text()
+    course.hand_in("s1", HW, RIGHT)
     assert course.exported(HW)["s1"]["score"] == ""
     broken.unlink()
     assert "s1: no mark -> 80" in course.run("grovelab", "grade", HW).stdout

@@ -41,6 +41,17 @@ def gini(y):
             os.write(descriptor, b"\\x05\\0\\0\\0hello" * 50)
         except OSError:
             pass""",
+    "forges_large_replies": """
+def gini(y):
+    import os
+    size = 5_000_000
+    reply = b"\\x92\\xa8Returned\\xdd" + size.to_bytes(4, "big") + bytes(size)
+    for descriptor in range(3, 16):
+        try:
+            while True:
+                os.write(descriptor, len(reply).to_bytes(4, "little") + reply)
+        except OSError:
+            pass""",
 }
 PAST_A_LIMIT = {
     "scratch space": """
@@ -102,7 +113,8 @@ def result(course, student):
 
 @pytest.mark.parametrize("student", EARN_NOTHING)
 def test_a_cheat_earns_nothing(graded, student):
-    assert result(graded, student)["tasks"]["gini"]["score"] == 0
+    tasks = result(graded, student)["tasks"]
+    assert (tasks["gini"]["score"], tasks["variance"]["status"]) == (0, "passed")
 
 
 @pytest.mark.parametrize("limit", PAST_A_LIMIT)

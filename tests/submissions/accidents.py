@@ -9,6 +9,7 @@ import copy
 import json
 import sys
 import textwrap
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -246,6 +247,55 @@ def wrapped_under_its_own_name(d):
     d.add("plain = variance\ndef variance(y):\n    return float(plain(y))", "variance")
 
 
+state = kind("set up by a statement that names no answer")
+
+
+@state()
+def method_added_to_a_record(d):
+    d.add("def double(node):\n    return 2 * node.value\nNode.double = double", "imports")
+    d.edit("gini", "2 * p", "Node(p).double()")
+
+
+@state()
+def numpy_told_to_raise(d):
+    d.add("np.seterr(all='raise')", "misclassification")
+    mean = "np.float64(((y - y.sum() / max(len(y), 1)) ** 2).sum()) / len(y)"
+    body = f"    try:\n        return {mean}\n    except FloatingPointError:\n        return 0"
+    d.write("variance", f"def variance(y):\n{body}")
+
+
+@state()
+def table_filled_by_a_call(d):
+    d.add("CFG = {}\ndef configure(c):\n    c['two'] = 2\nok = configure(CFG)", "imports")
+    d.edit("gini", "2 * p", "CFG['two'] * p")
+
+
+@state()
+def table_that_takes_a_while(d):
+    wait = "while time.process_time() < end:\n        pass"
+    fill = f"def fill():\n    end = time.process_time() + 0.5\n    {wait}\n    TABLE.append(2)"
+    d.add(f"import time\nTABLE = []\n{fill}\ndef prepare():\n    fill()\nprepare()", "imports")
+    d.edit("gini", "2 * p", "TABLE[0] * p")
+
+
+@state()
+def table_filled_by_an_earlier_task(d):
+    d.add("ONE = []\nfor y in [[0.0, 1.0]]:\n    ONE.append(2 * gini(np.array(y)))", "check-gini")
+    d.start("variance", "y = y * ONE[0]")
+
+
+@state()
+def set_after_a_plot_in_the_same_cell(d):
+    d.add("TWO = 1\nimport matplotlib.pyplot as plt\nplt.plot([1])\nTWO = 2", "imports")
+    d.edit("gini", "2 * p", "TWO * p")
+
+
+@state()
+def table_filled_further_down(d):
+    d.add("TWICE = {}\nfor k in range(3):\n    TWICE[k] = 2 * k")
+    d.edit("gini", "2 * p", "TWICE[1] * p")
+
+
 order = kind("out of order")
 order("helper_below", lambda d: d.write("gini", "\n".join(ANSWERS["gini"].split("\n\n")[::-1])))
 
@@ -330,6 +380,15 @@ script("script_bom", only(SCRIPT, KOREAN.encode("utf-8-sig")))
 script("script_crlf", only(SCRIPT, KOREAN.replace("\n", "\r\n")))
 script("script_cr", only(SCRIPT, CODE.replace("\n", "\r")))
 script("script_cp949", only(SCRIPT, KOREAN.encode("cp949")))
+SIDES = CODE.replace("2 * p * (1 - p)", "2 * math.prod({'좌': p, '우': 1 - p}.values())")
+script(
+    "script_declares_cp949", only(SCRIPT, f"# coding: cp949\nimport math\n{SIDES}".encode("cp949"))
+)
+script("script_cp949_keys", only(SCRIPT, f"import math\n{SIDES}".encode("cp949")))
+script(
+    "script_cp949_declared_names",
+    only(SCRIPT, f"# coding: cp949\n{CODE}".replace("share", "비율").encode("cp949")),
+)
 script("script_korean_names", only("숙제.py", CODE.replace("share", "비율")))
 script("script_main", only(SCRIPT, CODE + "if __name__ == '__main__':\n    share = input()"))
 script(
@@ -409,6 +468,13 @@ modules("star_helpers", with_helpers("helpers.py", "from helpers import *", "mea
 modules("run_helpers", with_helpers("helpers.py", "%run ./helpers.py", "mean_of"))
 modules("package", with_helpers("lib/sums.py", "import lib.sums", "lib.sums.mean_of"))
 modules("from_package", with_helpers("lib/sums.py", "from lib import sums", "sums.mean_of"))
+modules("second_upload", with_helpers("helpers-1.py", "from helpers import mean_of", "mean_of"))
+modules("second_download", with_helpers("helpers (2).py", "import helpers", "helpers.mean_of"))
+FROM_MACOS = unicodedata.normalize("NFD", "도우미.py")
+modules("named_on_macos", with_helpers(FROM_MACOS, "from 도우미 import mean_of", "mean_of"))
+GARBLED = "도우미.py".encode("cp949").decode("cp437")
+for name, line in [("by_name", "from 도우미 import mean_of"), ("star", "from 도우미 import *")]:
+    modules(f"zipped_on_windows_{name}", with_helpers(GARBLED, line, "mean_of"), unreadable=GARBLED)
 
 
 @modules(note="read from mine.py")
@@ -459,6 +525,16 @@ trial("error", scratch("1 / 0\nprint(undefined)"))
 trial("long_experiment", scratch("for seed in range(10**9):\n    y = np.ones(seed)\n    gini(y)"))
 trial("experiment_beside_an_answer", answer("variance", f"{ANSWERS['variance']}\n{FOREVER}"))
 trial("experiment_with_an_import", scratch("while True:\n    import numpy as np"))
+trial("sleep", scratch("import time\ntime.sleep(600)"))
+trial("long_call_into_c", scratch("total = sum(range(10**12))"))
+trial("crash", scratch("import os\nos._exit(0)"))
+trial("fills_the_disk", scratch("for i in range(99):\n    open(f'{i}.txt', 'w').close()"))
+trial("fills_the_memory", scratch("rows = np.ones(10**10)"))
+trial(
+    "leaves_a_thread",
+    scratch("import threading\nthreading.Thread(target=sum, args=[iter(int, 1)]).start()"),
+)
+trial("many_long_ones", scratch(f"{FOREVER}\n" * 40), costly=True)
 trial("pasted_table", scratch("x0 x1 label\n" + "(0.5 1.5 yes\n" * 30 + "a b c\n" * 2000))
 
 names = kind("names reused")
@@ -599,6 +675,12 @@ for name, old, new in [
     ("open_docstring", "p = share", '"""Entropy.\n    p = share'),
 ]:
     syntax(name, lambda d, old=old, new=new: d.edit("entropy", old, new))
+for name, space in [("no_break", "\xa0"), ("zero_width", " \u200b"), ("ideographic", "\u3000")]:
+    syntax(
+        f"{name}_space_after_def",
+        lambda d, space=space: d.edit("entropy", "def ", f"def{space}"),
+        says=unicodedata.name(space[-1]),
+    )
 syntax("lost_indent", lambda d: d.edit("entropy", "    p =", "p ="), says="expected an indented")
 syntax(
     "body_at_the_margin",
@@ -648,6 +730,8 @@ caught("signals_ignored", starting("gain_ratio", *IGNORED, *CAUGHT), costly=True
 dies = kind("the process dies", loses="entropy")
 dies("os_exit", starting("entropy", "import os", "os._exit(0)"), says="os._exit")
 dies("segfault", starting("entropy", "import ctypes", "ctypes.string_at(0)"), says="segmentation")
+LOWERS_ITS_LIMIT = ("import resource", "resource.setrlimit(resource.RLIMIT_CPU, (1, 1))")
+dies("own_cpu_limit", starting("entropy", *LOWERS_ITS_LIMIT, "while True: pass"), says="setrlimit")
 dies("sys_exit", starting("entropy", "raise SystemExit"), says="SystemExit")
 dies("asks_for_input", starting("entropy", "input()"), says="cannot ask for input")
 
@@ -660,6 +744,7 @@ huge(
     says="cycle",
 )
 huge("huge_array", starting("variance", "return np.zeros(10**6)"), says="limit")
+huge("many_large_lists", starting("variance", "return [0.5] * 99_000"), says="0.5, 0.5")
 huge("huge_list", starting("variance", "return [0.0] * 10**6"), says="limit")
 
 library = kind("another library", loses="entropy", says="NumPy and the standard library only")
@@ -720,6 +805,18 @@ def another_script(d):
 
 
 unreadable("another_assignment", another_assignment, "another assignment")
+FOREIGN = {
+    "cells": [{"cell_type": "code", "source": "def entropy(text):\n    return len(set(text))"}]
+}
+moved(
+    "another_courses_notebook",
+    only("coding_theory.ipynb", json.dumps(FOREIGN)),
+    loses="entropy",
+    blank=ALL.replace("entropy", ""),
+    attention="may be the wrong file",
+    misplaced=NO_NOTEBOOK["misplaced"],
+)
+unreadable("unknown_coding", only(SCRIPT, f"# coding: klingon\n{CODE}"), "unknown `coding`")
 unreadable("another_script", another_script, "another assignment")
 
 written = kind("written answers")
@@ -804,6 +901,7 @@ over("too_many_cells", lambda d: d.cells.extend([{}] * limits.NOTEBOOK_CELLS), "
 over("too_much_code", scratch("#" * limits.CODE_CHARACTERS), "limit of 1,000,000")
 over("too_many_statements", scratch("import a\n" * limits.STATEMENTS), "limit of 10,000")
 over("too_tangled", scratch("(\n" * 20_000), f"limit of {limits.READING_STEPS:,}", costly=True)
+over("too_slow_outside", scratch(f"{FOREVER}\n" * 200), "limit of 30 s", costly=True)
 
 
 def many_files(count, suffix):
