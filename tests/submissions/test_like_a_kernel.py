@@ -44,7 +44,7 @@ ANSWERS = [
     "def gini(k=K, f=helper): return k, f(), SIZES, libraries()",
     "gini = (lambda k: lambda: (k, helper(), TABLE, EXTRA, math.mine))(K + 1)",
     "@functools.cache\ndef gini(): return Node(0.5).size, libraries(), globals()['J']",
-    "class Gini:\n    def __call__(self): return [f() for f in REGISTRY.values()], J\ngini = Gini()",
+    "class Gini:\n    def __call__(_): return [f() for f in REGISTRY.values()], J\ngini = Gini()",
 ]
 STATEMENTS = """\
 K = 2
