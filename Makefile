@@ -12,6 +12,7 @@ test: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/grovelab build --check
 	$(BIN)/pytest -q -n auto --dist loadgroup
 

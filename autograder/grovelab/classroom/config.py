@@ -10,7 +10,7 @@ from nbgrader.apps.baseapp import NbGrader
 from traitlets.config import Config
 
 from grovelab.classroom import team
-from grovelab.classroom.plugins.edition import stop_command
+from grovelab.classroom.plugins.refusing import stop_command
 from grovelab.classroom.precedence import Default, Required
 
 _PLUGINS = "grovelab.classroom.plugins"
@@ -33,7 +33,7 @@ def configure(c: Config) -> None:
     c.Autograde.exporter_class = grading.merge_into(c.Autograde.get("exporter_class"))
     c.GenerateAssignment.preprocessors.append(f"{_PLUGINS}.release.AddKit")
     for converter in (c.GenerateAssignment, c.GenerateFeedback):
-        converter.preprocessors.append(f"{_PLUGINS}.edition.RequireCurrent")
+        converter.preprocessors.append(f"{_PLUGINS}.refusing.RequireCurrent")
     c.ExportApp.setdefault("plugin_class", Default(f"{_PLUGINS}.export.CsvExport"))
     c.ExchangeFactory.setdefault("collect", Default(f"{_PLUGINS}.collect.CollectWithoutLinks"))
 

@@ -27,19 +27,19 @@ from grovelab.installing.regenerating import plan_generated_files
 
 
 @dataclass
-class Outcome:
+class Upgraded:
     remarks: list[str]
     is_buildable: bool = True
 
 
-def upgrade(course: Course, source: str | None = None) -> Outcome:
+def upgrade(course: Course, source: str | None = None) -> Upgraded:
     if course.is_checkout:
         course.require_current()
-        return Outcome(["This is Grovelab's own checkout. Upgrade it with git, then pip."])
+        return Upgraded(["This is Grovelab's own checkout. Upgrade it with git, then pip."])
     installed, current = installed_edition(), Edition.read(course.stamp)
     installed.require_not_older(current, course.root)
     if current == installed:
-        return Outcome(["The course is up to date.", *_open_conflicts(course)])
+        return Upgraded(["The course is up to date.", *_open_conflicts(course)])
     _require_own_or_shared(course)
     shipped, room = fetch(source), Classroom.open(course)
     with ExitStack() as locks:
@@ -50,7 +50,7 @@ def upgrade(course: Course, source: str | None = None) -> Outcome:
         return _upgrade(room, shipped)
 
 
-def _upgrade(room: Classroom, shipped: Shipped) -> Outcome:
+def _upgrade(room: Classroom, shipped: Shipped) -> Upgraded:
     course, edition = room.course, shipped.edition
     copies = course.stamp.with_name(f"{edition.version}-{edition.digest[:8]}")
     plan = Plan(course, _base(course, shipped), starting_files(shipped), copies)
@@ -62,7 +62,9 @@ def _upgrade(room: Classroom, shipped: Shipped) -> Outcome:
     remarks = [_summary(plan, edition), *plan.remarks, *_about_releases(plan, releases)]
     plan.change(plan.name(base_path(course)), pack(plan.new))
     journal.apply(course, plan.seen, plan.changes, edition)
-    return Outcome(remarks + _open_conflicts(course) + exposed_answers(shipped.origin), not unbuilt)
+    return Upgraded(
+        remarks + _open_conflicts(course) + exposed_answers(shipped.origin), not unbuilt
+    )
 
 
 def _require_own_or_shared(course: Course) -> None:

@@ -13,7 +13,7 @@ from grovelab.errors import GrovelabError
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
-class Cell(NamedTuple):
+class Slot(NamedTuple):
     text: str
     start: int
     end: int
@@ -22,7 +22,7 @@ class Cell(NamedTuple):
 @dataclass(frozen=True)
 class Row:
     line: int
-    cells: list[Cell]
+    cells: list[Slot]
 
     def __getitem__(self, column: int | None) -> str:
         """Empty for a column that the file or this row lacks."""
@@ -50,7 +50,7 @@ class Table:
                     raise GrovelabError(f"Line {line} has a quotation mark out of place.")
                 raw, quoted, ending = found.groups()
                 text = raw if quoted is None else quoted.replace('""', '"')
-                cells.append(Cell(text.strip(), *found.span(1)))
+                cells.append(Slot(text.strip(), *found.span(1)))
                 position = found.end()
             if any(cell.text for cell in cells):
                 yield Row(line, cells)

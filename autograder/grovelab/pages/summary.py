@@ -30,7 +30,7 @@ class Part(NamedTuple):
 
 
 @dataclass
-class Student:
+class Row:
     number: int
     """Links go by this, since an id may hold anything."""
     mark: Mark
@@ -107,19 +107,19 @@ class TaskFigures(NamedTuple):
 class QuestionFigures(NamedTuple):
     part: Part
     mean: float | None
-    waiting: list[Student]
+    waiting: list[Row]
 
 
 class NamedMistake(NamedTuple):
     task: str
     hint: str
-    students: list[Student]
+    students: list[Row]
 
 
 class Concern(NamedTuple):
     why: str
     has_mark: bool
-    students: list[Student]
+    students: list[Row]
 
 
 class Summary:
@@ -130,13 +130,13 @@ class Summary:
         self.parts = self.tasks + self.questions
         self.max_score = sum(part.points for part in parts)
         in_order = sorted(marks, key=lambda mark: mark.student)
-        self.students = [Student(number, mark) for number, mark in enumerate(in_order, 1)]
+        self.students = [Row(number, mark) for number, mark in enumerate(in_order, 1)]
         self.scored = [student for student in self.students if student.total is not None]
         self.totals = [s.total for s in self.students if s.total is not None]
         self.median = median(self.totals) if self.totals else None
         self.mean = _mean(self.totals)
 
-    def with_status(self, status: str) -> list[Student]:
+    def with_status(self, status: str) -> list[Row]:
         return [student for student in self.students if student.status == status]
 
     def distribution(self) -> list[Band]:
@@ -197,7 +197,7 @@ class Summary:
                 found[" ".join(reasons), student.total is not None].append(student)
         return [Concern(*key, students) for key, students in found.items()]
 
-    def struggling(self) -> list[Student]:
+    def struggling(self) -> list[Row]:
         """Those with under half of the tasks' points."""
         half = sum(part.points for part in self.tasks) / 2
         return [student for student in self.scored if (student.subtotal(self.tasks) or 0) < half]

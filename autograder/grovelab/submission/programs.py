@@ -9,7 +9,7 @@ import msgspec
 from grovelab.sandbox.messages import MAIN, SOURCE_PREFIX, Begin, Execute, Raised
 from grovelab.sandbox.replay import Program, Step
 from grovelab.submission.answers import Work
-from grovelab.submission.names import Names
+from grovelab.submission.dependencies import Dependencies
 from grovelab.submission.statements import Statement
 
 
@@ -46,7 +46,9 @@ class Programs:
             name: {bound for statement in work.statements for bound in statement.binds}
             for name, work in self.imported.items()
         }
-        self._names = Names([line.statement for line in self._lines], answers, tasks, provides)
+        self._dependencies = Dependencies(
+            [line.statement for line in self._lines], answers, tasks, provides
+        )
         self._begin = Begin(
             (*self.imported, *sorted(folders - self.imported.keys())), self._errors()
         )
@@ -57,7 +59,7 @@ class Programs:
         return sorted(tasks, key=self._ends.__getitem__)
 
     def names_used(self, tasks: Iterable[str]) -> set[str]:
-        return self._names.used_by(tasks)
+        return self._dependencies.used_by(tasks)
 
     def as_in_the_kernel(self, task: str) -> Program:
         steps = self._kernels_steps[: self._ends[task]]
@@ -70,7 +72,7 @@ class Programs:
         """
         end = self._ends[task] if self._has_check[task] else self._before_next_answer(task)
         above = [line for line in self._lines[:end] if self._belongs_in_repair(line.statement)]
-        used = self._names.used_by([task, *passed])
+        used = self._dependencies.used_by([task, *passed])
         bound = {name for line in above for name in line.statement.binds}
         # The student must have run a cell further down first, if only it has a name in use.
         missing = used - bound
@@ -83,7 +85,7 @@ class Programs:
             or line.statement.is_loop
         ]
         variables = {n for s, *_ in above + below if s.is_action for n in s.binds}
-        kept = tuple(sorted(self._names.called(variables & used)))
+        kept = tuple(sorted(self._dependencies.called(variables & used)))
         begin = msgspec.structs.replace(self._begin, kept_functions=kept)
         return Program([self._step(line) for line in above + below], begin, is_repaired=True)
 
@@ -112,7 +114,8 @@ class Programs:
         """For each line its step, or None if it is left out."""
         return [
             self._step(line)
-            if (s := line.statement).code and not (s.never_ran or self._names.is_experiment(s))
+            if (s := line.statement).code
+            and not (s.never_ran or self._dependencies.is_experiment(s))
             else None
             for line in self._lines
         ]
@@ -126,7 +129,7 @@ class Programs:
                 Execute(statement.code, tuple(statement.binds), line.module),
                 statement.cell.place,
                 statement.cell if ends_its_cell else None,
-                is_scratch=statement.is_action and not self._names.is_set_up(statement),
+                is_scratch=statement.is_action and not self._dependencies.is_set_up(statement),
             )
         return self._steps[line]
 
@@ -138,8 +141,8 @@ class Programs:
         ):
             return False  # a library's function with a task's name
         is_left_out = statement.never_ran and statement.is_action
-        if is_left_out or self._names.is_experiment(statement):
-            return self._names.is_set_up(statement)
+        if is_left_out or self._dependencies.is_experiment(statement):
+            return self._dependencies.is_set_up(statement)
         return True
 
     def _before_next_answer(self, task: str) -> int:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
-from grovelab.classroom.plugins.edition import stop_converter
+from grovelab.classroom.plugins.refusing import stop_converter
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.settings import unused_settings
 from grovelab.classroom.storing import Store

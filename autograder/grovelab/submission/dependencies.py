@@ -25,7 +25,7 @@ class _Changeable(NamedTuple):
 _Node = Statement | str | _Changeable
 
 
-class Names:
+class Dependencies:
     """`provides` gives the names that each of the student's own scripts defines."""
 
     def __init__(
