@@ -22,6 +22,7 @@ import pytest
 from classroom.test_cycle import secrets
 from courses import run
 from environments import copy_project
+from grovelab.course.layout import Course
 from server.accounts import Accounts
 from server.formgrader import jupyter_server
 from tools import samples
@@ -171,6 +172,9 @@ def test_students_fetch_their_own_feedback(site):
 def test_each_member_can_redo_what_the_other_did(site):
     ada, ben = site.students
     lesson = site.course / "source" / f"{HW}.md"
+    stamp = Course(site.course).stamp
+    (sdist,) = (site.instructor.home / "downloads").glob("*.tar.gz")
+    work(site, site.instructor, f"install -m 640 {sdist} source.tar.gz")
     members = site.instructor, site.assistant
     for number, (member, other) in enumerate([members, members[::-1]]):
         # As JupyterLab does when a notebook is opened.
@@ -186,6 +190,11 @@ def test_each_member_can_redo_what_the_other_did(site):
         member.write(lesson, lesson.read_text() + f"\nEdit {number}.\n")
         assert "Wrote" in work(site, member, "grovelab build")
 
+        out_of_date = json.loads(stamp.read_text()) | {"digest": str(number) * 64}
+        other.write(stamp, json.dumps(out_of_date))
+        assert member.run("grovelab", "grade", HW, cwd=site.course, check=False).returncode == 1
+        work(site, member, "grovelab upgrade --from source.tar.gz")
+
         roster, download = member.home / "canvas.csv", member.home / "canvas.zip"
         member.write(roster, CANVAS.format(ada.name))
         with zipfile.ZipFile(download, "w") as archive:
@@ -194,7 +203,6 @@ def test_each_member_can_redo_what_the_other_did(site):
         work(
             site,
             member,
-            "grovelab upgrade",
             "grovelab init .",
             f"nbgrader generate_assignment {HW} --force",
             f"nbgrader release_assignment {HW} --force",
