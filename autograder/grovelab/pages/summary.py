@@ -174,13 +174,15 @@ class Summary:
 
     def mistakes(self) -> list[NamedMistake]:
         """Commonest first."""
-        made = defaultdict(list)
+        named: dict[tuple[str, str], NamedMistake] = {}
         for part in self.tasks:
             for student in self.scored:
                 if (result := student.tasks.get(part.name)) and result.mistake:
-                    made[part.name, result.mistake].append(student)
-        named = [NamedMistake(*key, students) for key, students in made.items()]
-        return sorted(named, key=lambda mistake: -len(mistake.students))
+                    # A result stored by version 0.1 has the hint but no id.
+                    key = part.name, result.mistake_id or result.mistake
+                    named.setdefault(key, NamedMistake(part.name, result.mistake, []))
+                    named[key].students.append(student)
+        return sorted(named.values(), key=lambda mistake: -len(mistake.students))
 
     def needing_attention(self) -> list[Concern]:
         """Students who share a cause share an entry. Those who have no mark come first."""

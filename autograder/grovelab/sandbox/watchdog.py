@@ -3,6 +3,7 @@
 import contextlib
 import os
 import threading
+import time
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -14,17 +15,34 @@ from grovelab.sandbox import pace
 from grovelab.sandbox.launch import kill_tree
 
 _TICK = 0.05
+_CLOCK_RESOLUTION = 0.01
+
+
+class Meter:
+    """A worker's process, as seen from outside."""
+
+    def __init__(self, pid: int) -> None:
+        self.process = psutil.Process(pid)
+        self._read_at = self._cpu = 0.0
+
+    def cpu(self) -> float:
+        """Its processor time. Most statements take less time than reading that does."""
+        if time.monotonic() - self._read_at > _CLOCK_RESOLUTION:
+            times = self.process.cpu_times()
+            self._read_at, self._cpu = time.monotonic(), times.user + times.system
+        return self._cpu
 
 
 class Budget:
     """The limits on one task's calls, or on one statement, and what has been used of them."""
 
-    def __init__(self, process: psutil.Process, scratch: str, is_brief: bool = False) -> None:
-        self.process, self._scratch, self._is_brief = process, scratch, is_brief
+    def __init__(self, meter: Meter, scratch: str, is_brief: bool = False) -> None:
+        self.process, self._cpu = meter.process, meter.cpu
+        self._scratch, self._is_brief = scratch, is_brief
         self._first_cpu = self._last_cpu = self._cpu()
         self._ticks = self._ticks_asleep = 0
         # A scratch statement may leave no thread running, since it would slow the tasks down.
-        self._threads_left = process.num_threads() if is_brief else None
+        self._threads_left = self.process.num_threads() if is_brief else None
         self.reply_bytes = 0
         self.exceeded: Cause | None = None
         self.is_starved = False
@@ -85,10 +103,6 @@ class Budget:
             with contextlib.suppress(FileNotFoundError):
                 sizes.append(os.lstat(os.path.join(self._scratch, name)).st_size)
         return len(sizes) > limits.SCRATCH_FILES or sum(sizes) > limits.SCRATCH_BYTES
-
-    def _cpu(self) -> float:
-        times = self.process.cpu_times()
-        return times.user + times.system
 
 
 class Watchdog:

@@ -6,14 +6,12 @@ import signal
 from collections.abc import Iterator
 from functools import cache
 
-import psutil
-
 from grovelab import frames, limits
 from grovelab.results import Cause
 from grovelab.sandbox import messages
 from grovelab.sandbox.launch import Launcher, Process
 from grovelab.sandbox.messages import TOKEN_BYTES, Request
-from grovelab.sandbox.watchdog import Budget, Watchdog
+from grovelab.sandbox.watchdog import Budget, Meter, Watchdog
 
 _KILLED = -9
 
@@ -21,10 +19,10 @@ _KILLED = -9
 class Worker:
     def __init__(self, process: Process, watchdog: Watchdog) -> None:
         self._process, self._watchdog = process, watchdog
-        self._watched = psutil.Process(process.pid)
+        self._meter = Meter(process.pid)
 
     def budget(self, is_brief: bool = False) -> Budget:
-        return Budget(self._watched, self._process.scratch, is_brief)
+        return Budget(self._meter, self._process.scratch, is_brief)
 
     def ask(self, request: Request, count: int, budget: Budget) -> tuple[list[bytes], Cause | None]:
         """Up to `count` replies, and why the worker was stopped, if it was. It is then gone."""

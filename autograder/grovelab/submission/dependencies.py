@@ -60,7 +60,8 @@ class Dependencies:
 
     def called(self, names: set[str]) -> set[str]:
         """Those of `names` that are tasks, or that some definition calls."""
-        return names & self._tasks.union(*(s.calls for s in self._statements if s.is_definition))
+        definitions = [s for s in self._statements if s.is_definition and s.uses & names]
+        return names & self._tasks.union(*(definition.calls for definition in definitions))
 
     def _names_in(self, statements: Iterable[Statement]) -> set[str]:
         names: set[str] = set()

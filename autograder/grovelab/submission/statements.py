@@ -234,6 +234,8 @@ def _bound_names(item: Parsed) -> set[str]:
         return {item.node.name}
     if isinstance(item.node, _IMPORTS):
         return set(map(_imported_as, item.node.names))
+    if isinstance(item.node, ast.Expr) and ":=" not in item.source:
+        return set()
     symbols = _symbols(item.source).get_symbols()
     return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
 
