@@ -36,6 +36,8 @@ class Dependencies:
         provides: dict[str, set[str]],
     ) -> None:
         self._statements, self._tasks, self._provides = statements, set(tasks), provides
+        labs = {name for s in statements if _imports_experiments(s) for name in s.binds}
+        self._experiments = {*tasks, *labs, "check"}
         self._binders: dict[str, list[Statement]] = defaultdict(list)
         answering = {statement for found in answers.values() for statement in found}
         for statement in statements:
@@ -50,9 +52,9 @@ class Dependencies:
 
     def is_experiment(self, statement: Statement) -> bool:
         """Whether it calls a task, directly or through a helper, or is one of the lesson's."""
-        if statement.is_action:
-            return not statement.calls.isdisjoint(self._runners)
-        return _imports_experiments(statement)
+        if not statement.is_action:
+            return _imports_experiments(statement)
+        return bool(statement.calls & self._experiments or statement.calls & self._their_callers)
 
     def is_set_up(self, statement: Statement) -> bool:
         """Whether it shares a variable with an answer, so that its work may be needed."""
@@ -72,17 +74,14 @@ class Dependencies:
         return names
 
     @cached_property
-    def _runners(self) -> set[str]:
-        """The names whose call runs a task or an experiment."""
+    def _their_callers(self) -> set[str]:
+        """The student's helpers that call a task or an experiment, through however many others."""
         callers: dict[str, set[str]] = defaultdict(set)
-        labs: set[str] = set()
         for statement in self._statements:
-            if _imports_experiments(statement):
-                labs |= statement.binds
-            elif statement.is_definition and statement.binds.isdisjoint(self._tasks):
+            if statement.is_definition and statement.binds.isdisjoint(self._tasks):
                 for name in statement.calls:
                     callers[name] |= statement.binds
-        return _closure({*self._tasks, *labs, "check"}, callers.__getitem__)
+        return _closure(self._experiments, callers.__getitem__)
 
     @cached_property
     def _connected(self) -> set[Statement]:
