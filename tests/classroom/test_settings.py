@@ -170,6 +170,8 @@ def test_the_courses_late_plugin_is_used_and_only_grading_stores_its_penalty(cou
     assert ",80,2,78,100," in (course.root / "reports" / f"{HW}.csv").read_text()
     assert course.exported(HW)["s1"]["score"] == "78.0"
     assert (course.root / "gradebook.db").read_bytes() == before
+    course.run("nbgrader", "generate_feedback", HW)
+    assert "Score: 78.0 / 100.0" in (course.root / "feedback/s1" / HW / f"{HW}.html").read_text()
 
     assert "graded 0 of 1" in course.run("grovelab", "grade", HW).stdout
     assert stored() == 2

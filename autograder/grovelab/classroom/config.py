@@ -34,6 +34,7 @@ def configure(c: Config) -> None:
     c.GenerateAssignment.preprocessors.append(f"{_PLUGINS}.release.AddKit")
     for converter in (c.GenerateAssignment, c.GenerateFeedback):
         converter.preprocessors.append(f"{_PLUGINS}.refusing.RequireCurrent")
+    c.GenerateFeedback.preprocessors.append(f"{_PLUGINS}.feedback.CurrentPenalty")
     c.ExportApp.setdefault("plugin_class", Default(f"{_PLUGINS}.export.CsvExport"))
     c.ExchangeFactory.setdefault("collect", Default(f"{_PLUGINS}.collect.CollectWithoutLinks"))
 
