@@ -12,8 +12,8 @@ STATEMENTS = 10_000
 # Roughly the characters parsed, over all of a submission's files.
 READING_STEPS = 3_000_000
 
-# The statements outside functions: one that no answer uses, and all of them together.
-SCRATCH_STATEMENT_SECONDS = 0.2
+# The statements outside functions: one of them in the first run, and all of them together.
+STATEMENT_SECONDS = 0.1
 TOP_LEVEL_SECONDS = 30.0
 
 # One run of one task. Processor time is as on the standard machine of sandbox/pace.py, and

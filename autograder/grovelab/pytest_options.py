@@ -15,24 +15,30 @@ def pytest_load_initial_conftests(
     early_config: pytest.Config, parser: pytest.Parser, args: list[str]
 ) -> None:
     here, options = early_config.invocation_params.dir, early_config.known_args_namespace
-    # An option that pytest does not know yet leaves its value among these paths.
-    paths = [(here / path.partition("::")[0]).resolve() for path in options.file_or_dir]
-    inside = (parent for path in [*paths[:1], here] for parent in (path, *path.parents))
-    graders = next(filter(_is_ours, [*inside, here / "autograder"]), None)
-    if graders is None:
+    nearby = [here / "autograder", here, *here.parents]
+    if not any(map(_is_ours, nearby + _with_parents(here, options.file_or_dir))):
         return
     group = parser.getgroup("grovelab", "grading with `pytest autograder`")
     group.addoption("--submission", metavar="PATH", help="the notebook, script or folder to grade")
     group.addoption("--assignment", metavar="NAME", help="default: recognised from the submission")
     group.addoption("--grading-seed", type=int, metavar="N", help="default: the course's own")
     group.addoption("--unconfined", action="store_true", help="run the code with no confinement")
+    # Until now pytest took the values of these options for paths of tests.
     ours = parser.parse_known_args(args)
     options.file_or_dir = ours.file_or_dir
+    graders = next(filter(_is_ours, _with_parents(here, ours.file_or_dir) + nearby), None)
+    if graders is None:
+        return
     if ours.submission and not ours.file_or_dir:
         # With no path pytest would collect the working folder, students' test files and all.
         options.file_or_dir = [str(graders)]
         args.insert(0, str(graders))
     _require_current(graders.parent)
+
+
+def _with_parents(here: Path, arguments: list[str]) -> list[Path]:
+    paths = [(here / argument.partition("::")[0]).resolve() for argument in arguments]
+    return [folder for path in paths for folder in (path, *path.parents)]
 
 
 def _is_ours(folder: Path) -> bool:

@@ -91,6 +91,33 @@ def test_a_value_that_cannot_be_compared_is_refused(course):
     assert f"{HW}.py, line" in message and "summary takes or returns a set" in message
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("yield call(", "call(", "test_summary.py, line 4: a check must `yield call(...)`"),
+        ("size=3", "sise=3", 'test_summary.py", line 7'),
+        (", general=True", "", "summary needs a check with general=True"),
+        (
+            "@check",
+            "import pytest\n@pytest.mark.skip\n@check",
+            "general check of summary is skipped",
+        ),
+        ("@check", '@check("sumary")\ndef test_a(rng): pass\n@check', "has no task sumary"),
+    ],
+)
+def test_a_slip_in_a_grader_is_named(course, old, new, words):
+    edit(add_task(course, "y.mean()").graders / HW / "test_summary.py", old, new)
+    assert words in refusal(course)
+
+
+def test_code_that_does_not_parse_is_named(course):
+    parts = Course(course.root)
+    append(parts.graders / HW / "mistakes.py", 'MISTAKES += [derivatives("", "-y * score", "(")]')
+    assert "the new text does not parse" in refusal(course)
+    append(parts.solution(HW), "def (")
+    assert f"{HW}.py, line 116: invalid syntax" in refusal(course)
+
+
 def test_a_stale_mistake_is_named(course):
     parts = Course(course.root)
     edit(parts.solution(HW), "return -y * loss, loss", "return -1.0 * y * loss, loss")

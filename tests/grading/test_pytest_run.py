@@ -29,6 +29,14 @@ def test_with_another_fixture(student, rng, tmp_path):
     error = rng.uniform(0.1, 0.4)
     assert student.stump_weight(error) == pytest.approx(-student.stump_weight(1 - error))
 
+@pytest.fixture(params=[1], ids=["한글"])
+def tenth(request):
+    return request.param / 10
+
+@pytest.mark.task("stump_weight")
+def test_with_a_parametrized_fixture(student, tenth, caplog):
+    assert student.stump_weight(tenth) > 0 and tenth == 0.1
+
 @pytest.mark.skip(reason="not this year")
 @pytest.mark.task("reweight")
 def test_skipped(student):
@@ -84,6 +92,17 @@ def test_one_test_can_be_named(course):
     test = f"autograder/graders/{HW}/test_plain.py::test_with_another_fixture"
     done = course.run("pytest", test, "--submission", course.submission, check=False)
     assert "1 failed in" in done.stdout
+
+
+def test_items_see_the_state_that_earlier_tasks_calls_left(course, tmp_path):
+    code = samples.answers(HW)
+    code["exponential_derivatives"] = "SEEN = []\n" + code["exponential_derivatives"].replace(
+        "    loss = ", "    SEEN.append(1)\n    loss = "
+    )
+    code["margins"] += " * SEEN[0]"
+    path = samples.save(samples.notebook(HW, code), tmp_path / "mine.ipynb")
+    done = run("pytest", "--submission", path, course.root / "autograder", cwd=tmp_path)
+    assert ": 80 / 80" in done.stdout
 
 
 def test_another_project_may_have_options_of_the_same_names(tmp_path):

@@ -34,6 +34,13 @@ def twice(x: float) -> float:
     return 2 * x
     ### END SOLUTION
 '''
+MY_GRADER = b"""
+from grovelab.checks import call, check
+
+@check("twice", general=True)
+def test_twice(rng):
+    yield call(rng.normal())
+"""
 MY_CELL = b'\n```python task="twice" points=1\ncheck("twice", example(1.0, gives=2.0))\n```\n'
 
 
@@ -108,14 +115,14 @@ def test_a_clash_leaves_your_file_whole_and_is_named_until_it_is_settled(tmp_pat
 def test_your_own_task_and_grader_stay_and_are_built_in(tmp_path):
     course = earlier_course(tmp_path, faulty(LESSON, SOLUTION))
     own_grader = f"autograder/graders/{HW}/test_twice.py"
-    for name, data in {SOLUTION: MY_TASK, LESSON: MY_CELL, own_grader: MINE}.items():
+    for name, data in {SOLUTION: MY_TASK, LESSON: MY_CELL, own_grader: MY_GRADER}.items():
         append(course, name, data)
     build(course, [HW], check=False, force=False)
     assert FAULT.strip() in read(course, MASTER)
     assert "by hand" not in upgraded(course)
     assert FAULT.strip() not in read(course, MASTER)
     assert course.points(HW) == samples.COURSE.points(HW) | {"twice": 1}
-    assert read(course, own_grader) == MINE
+    assert read(course, own_grader) == MY_GRADER
     assert build(course, [HW], check=True, force=False) == []
 
 

@@ -296,6 +296,58 @@ def table_filled_further_down(d):
     d.edit("gini", "2 * p", "TWICE[1] * p")
 
 
+SLOW_TWO = "2 + 0 * sum(range(2 * 10**7))"
+for name, set_up, two in [
+    ("slow_attribute_of_a_record", f"Node.two = {SLOW_TWO}", "Node(0.0).two"),
+    ("slow_fill_through_an_alias", f"T = []\nalias = T\nalias.append({SLOW_TWO})", "T[0]"),
+    ("sweep_that_plots", "import pylab\nTWO = 2\nfor TWO in (1, 2):\n    pylab.plot(TWO)", "TWO"),
+]:
+    state(
+        name,
+        lambda d, s=set_up, two=two: (d.add(s, "imports"), d.edit("gini", "2 * p", f"{two} * p")),
+    )
+
+
+@state()
+def experiment_that_cleans_up_after_itself(d):
+    d.write("variance", "def variance(y):\n    return np.nan_to_num(y.var())")
+    d.add("import warnings\nwarnings.simplefilter('error')", "check-gini")
+    d.add(
+        "try:\n    gini(np.ones(2))\nfinally:\n    warnings.simplefilter('ignore')", "check-entropy"
+    )
+
+
+@state()
+def assigned_under_timeit(d):
+    d.edit("gini", "def share", "TWO = 2\ndef share")
+    d.edit("gini", "2 * p", "TWO * p")
+    d.add("%%timeit\nTWO = 3", "gini")
+
+
+midway = kind("a cell that fails only in the grader", note="gini is defined more than once")
+for name, lines in {
+    "result_of_an_experiment": "g = gini(np.ones(2))\nprint(g)",
+    "list_filled_by_an_experiment": "gs = []\ngs.append(gini(np.ones(2)))\nmax(gs)",
+    "plot": "import matplotlib.pyplot as plt\nplt.plot([1])",
+    "data_file": "rows = open('/data/rows.csv').read()",
+}.items():
+    midway(f"wrong_after_{name}", scratch(f"{lines}\n{WRONG_GINI}", "gini"), loses="gini")
+
+
+@midway()
+def right_after_an_endless_draft(d):
+    d.add("g = gini(np.ones(2))\nprint(g)\n" + ANSWERS["gini"], "gini")
+    d.start("gini", "while True: pass")
+
+
+style(
+    "defined_and_tried_in_one_block",
+    answer(
+        "variance",
+        "if True:\n" + textwrap.indent(ANSWERS["variance"] + "\nvariance(np.ones(2))", "  "),
+    ),
+)
+
 order = kind("out of order")
 order("helper_below", lambda d: d.write("gini", "\n".join(ANSWERS["gini"].split("\n\n")[::-1])))
 
@@ -468,6 +520,8 @@ modules("star_helpers", with_helpers("helpers.py", "from helpers import *", "mea
 modules("run_helpers", with_helpers("helpers.py", "%run ./helpers.py", "mean_of"))
 modules("package", with_helpers("lib/sums.py", "import lib.sums", "lib.sums.mean_of"))
 modules("from_package", with_helpers("lib/sums.py", "from lib import sums", "sums.mean_of"))
+BY_NAME = "import importlib\nh = importlib.import_module('helpers')"
+modules("import_by_name", with_helpers("helpers.py", BY_NAME, "h.mean_of"))
 modules("second_upload", with_helpers("helpers-1.py", "from helpers import mean_of", "mean_of"))
 modules("second_download", with_helpers("helpers (2).py", "import helpers", "helpers.mean_of"))
 FROM_MACOS = unicodedata.normalize("NFD", "도우미.py")
@@ -744,7 +798,7 @@ huge(
     says="cycle",
 )
 huge("huge_array", starting("variance", "return np.zeros(10**6)"), says="limit")
-huge("many_large_lists", starting("variance", "return [0.5] * 99_000"), says="0.5, 0.5")
+huge("many_large_lists", starting("variance", "return [0.5] * 99_000"), says="limit")
 huge("huge_list", starting("variance", "return [0.0] * 10**6"), says="limit")
 
 library = kind("another library", loses="entropy", says="NumPy and the standard library only")
@@ -756,6 +810,12 @@ library("scipy_as_the_answer", answer("entropy", "from scipy.stats import entrop
 def pandas_above(d):
     d.add("import pandas as pd", "imports")
     d.start("entropy", "pd.Series(y)")
+
+
+@library()
+def beside_a_script_that_nothing_imports(d):
+    d.files["plots.py"] = "def side(y):\n    return y"
+    d.start("entropy", "from scipy import stats", "stats.entropy(y)")
 
 
 @library()
@@ -901,7 +961,7 @@ over("too_many_cells", lambda d: d.cells.extend([{}] * limits.NOTEBOOK_CELLS), "
 over("too_much_code", scratch("#" * limits.CODE_CHARACTERS), "limit of 1,000,000")
 over("too_many_statements", scratch("import a\n" * limits.STATEMENTS), "limit of 10,000")
 over("too_tangled", scratch("(\n" * 20_000), f"limit of {limits.READING_STEPS:,}", costly=True)
-over("too_slow_outside", scratch(f"{FOREVER}\n" * 200), "limit of 30 s", costly=True)
+over("too_slow_outside", scratch(f"{FOREVER}\n" * 400), "limit of 30 s", costly=True)
 
 
 def many_files(count, suffix):

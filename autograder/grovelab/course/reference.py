@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from grovelab.errors import CannotGrade
+
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 
 
@@ -30,7 +32,11 @@ class Reference:
         text = path.read_text("utf-8-sig")
         lines = text.split("\n")
         self._parts = []
-        for node in ast.parse(text, str(path)).body:
+        try:
+            module = ast.parse(text, str(path))
+        except SyntaxError as error:
+            raise CannotGrade(f"{path}, line {error.lineno}: {error.msg}") from None
+        for node in module.body:
             start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
             self._parts.append(_Part(node, "\n".join(lines[start - 1 : node.end_lineno])))
         self.imports = "\n".join(part.source for part in self._parts if part.is_import)

@@ -30,12 +30,13 @@ class Attempts:
 
     @property
     def timed_out(self) -> bool:
-        return any(attempt.timed_out for attempt in self.own)
+        """Whether its latest run did."""
+        return any(attempt.timed_out for attempt in self.own[:1])
 
     @property
     def is_slow(self) -> bool:
         """Out of time, though right on some general data, so probably not an endless loop."""
-        return any(attempt.timed_out and attempt.passed_a_general_check for attempt in self.own)
+        return self.timed_out and self.own[0].passed_a_general_check
 
 
 class Examination:
@@ -54,38 +55,37 @@ class Examination:
         self._functions, self._suite, self._sandbox = functions, suite, sandbox
         self._reference_for = reference_for
         self._attempts = {task: Attempts([]) for task in graded if task in submission.answers}
-        self._cut_short: set[str] = set()
+        self._incomplete: set[str] = set()
         self.times = StepTimes()
 
     def run(self) -> dict[str, Attempts]:
         self._run_as_in_the_kernel()
         self._run_repaired()
-        self._follow_through()
+        self._run_with_stand_ins()
         return self._attempts
 
     def _run_as_in_the_kernel(self) -> None:
-        endless: set[str] = set()
         with Replay(self._sandbox, self.times) as replay:
             for task in self._programs.in_order(self._attempts):
                 program = self._programs.as_in_the_kernel(task)
                 replay.load(program)
-                if replay.cut_a_cell_short:
-                    self._cut_short.add(task)
-                # Calling an endless earlier task would only cost its time again.
-                if not (endless and endless.intersection(self._earlier_tasks_used(task))):
+                if not replay.is_complete:
+                    self._incomplete.add(task)
+                if not self._uses_an_endless_task(task):
                     self._attempts[task].own.append(self._suite.run(task, program, replay))
-                    if self._attempts[task].timed_out:
-                        endless.add(task)
 
     def _run_repaired(self) -> None:
         for task, attempts in self._attempts.items():
-            has_failed = attempts.own and not (attempts.is_right_alone or attempts.timed_out)
-            if has_failed and (program := self._repair(task)):
+            if attempts.is_right_alone or self._uses_an_endless_task(task):
+                continue
+            program = self._repair(task)
+            if program or not attempts.own:  # an earlier task may only have seemed endless
+                program = program or self._programs.as_in_the_kernel(task)
                 with Replay(self._sandbox, self.times) as replay:
                     attempts.own.insert(0, self._suite.run(task, program, replay))
 
-    def _follow_through(self) -> None:
-        """In the reference's order, so that the worker never holds the answer that it is asked."""
+    def _run_with_stand_ins(self) -> None:
+        """Tasks go in the reference's order, so the worker has not yet seen a task's solution."""
         wrong = set(self._functions) - self._submission.answers.keys()
         with Replay(self._sandbox, self.times) as replay:
             for task in self._functions:
@@ -98,6 +98,11 @@ class Examination:
                     attempts.helped = self._suite.run(task, program, replay)
                 if attempts.timed_out or not (attempts.helped and attempts.helped.is_right):
                     wrong.add(task)
+
+    def _uses_an_endless_task(self, task: str) -> bool:
+        """If so, running it with the student's own functions would only cost that time again."""
+        endless = {name for name, attempts in self._attempts.items() if attempts.timed_out}
+        return bool(endless and endless.intersection(self._earlier_tasks_used(task)))
 
     def _suspects(self, task: str, wrong: set[str]) -> tuple[list[str], StandInReason]:
         """The earlier tasks that may be the real cause of this one's failure, and why."""
@@ -122,16 +127,17 @@ class Examination:
     def _repair(self, task: str) -> Program | None:
         """None if it would do just what the first run did."""
         first = self._programs.as_in_the_kernel(task)
-        repaired = self._programs.repaired(task, self._functions_passed(task))
-        differs = repaired.steps != first.steps or repaired.begin != first.begin
-        return repaired if differs or task in self._cut_short else None
+        repaired = self._programs.repaired(task, self._function_arguments(task))
+        steps_run = [step for step in first.steps if not step.is_experiment]
+        differs = repaired.steps != steps_run or repaired.begin.kept_functions
+        return repaired if differs or task in self._incomplete else None
 
-    def _functions_passed(self, task: str) -> Collection[str]:
-        passed = self._suite.functions_passed(task)
-        return self._before(task) if passed is None else passed
+    def _function_arguments(self, task: str) -> Collection[str]:
+        known = self._suite.function_arguments(task)
+        return self._before(task) if known is None else known
 
     def _earlier_tasks_used(self, task: str) -> list[str]:
-        used = self._programs.names_used([task, *self._functions_passed(task)])
+        used = self._programs.names_used([task, *self._function_arguments(task)])
         return [name for name in self._before(task) if name in used]
 
     def _before(self, task: str) -> list[str]:

@@ -42,7 +42,7 @@ class Case:
                 "numbers, strings, arrays, lists, tuples and dicts, or a dataclass that is listed "
                 "in RECORDS in grovekit/records.py."
             ) from None
-        # The reference is held to the rule too, and so to the lectures' figures.
+        # The reference must pass `verify` too, which proves that it gives the lectures' figures.
         if (trial := self._judged(self._reference_reply, reply)).failed:
             raise CannotGrade(
                 f"{self._place()} fails its own check {self.text[:300]}: {trial.mismatch or reply}"
@@ -107,7 +107,7 @@ class Trial:
         return False
 
     def broke_the_same_rule_as(self, other: "Trial") -> bool:
-        """True of results that are wrong alike, but differ in what a tie leaves free."""
+        """True of results with the same fault that differ elsewhere, as tied splits may."""
         if self.mismatch and other.mismatch:
             figures = self.mismatch.figures, other.mismatch.figures
             return self._rule == other._rule and is_equal(*figures)

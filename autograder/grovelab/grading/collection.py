@@ -2,7 +2,8 @@
 
 import inspect
 import os
-from collections.abc import Generator
+import re
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from grovelab.checks import Calls, Verify
 from grovelab.errors import CannotGrade
 
 MARKER = "task(name, weight=1, general=False): the task that a hidden check grades"
-_UNUSED_PLUGINS = "cacheprovider terminal faulthandler logging warnings junitxml pastebin doctest"
+_UNUSED_PLUGINS = "cacheprovider terminal faulthandler warnings junitxml pastebin doctest"
 
 
 class Check:
@@ -30,27 +31,24 @@ class Check:
         self.general: bool = marker.kwargs.get("general", False)
         self.made_of: tuple[Calls, Verify | None] | None = getattr(item.obj, "made_of", None)
         """What `@check` was given. None for a plain pytest test."""
-        self.path = item.path
-        self._function, self._graders, self._node_id = item.obj, graders, item.nodeid
+        self.place = f"{item.path}, line {(item.location[1] or 0) + 1}"
+        self._function, self._graders, self._item = item.obj, graders, item
         self._parameters = item.callspec.params if hasattr(item, "callspec") else {}
         self._arguments = list(inspect.signature(item.obj).parameters)
-        known = {"student", "rng", *self._parameters}
+        known = {"student", "rng", *_parametrized_names(item)}
         self.needs_pytest = bool(
             item.cls
             or not known.issuperset(self._arguments)
             or not known.issuperset(set(item.fixturenames) - {"request"})
-            or any(
-                mark.name not in ("task", "parametrize") or mark.kwargs.get("indirect")
-                for mark in item.iter_markers()
-            )
+            or any(mark.name not in ("task", "parametrize") for mark in item.iter_markers())
         )
         """Whether it has fixtures or marks that only pytest can see to."""
 
     def run(self, student: object, rng: np.random.Generator | None) -> BaseException | None:
         """What the test raised, if anything."""
         if self.needs_pytest:
-            session = _Session(student, rng)
-            session.run(self._graders, str(self._graders / self._node_id))
+            session = _Session(self._item.nodeid, student, rng)
+            session.run(self._graders, str(self._item.path))
             return session.error
         values = {"student": student, "rng": rng, **self._parameters}
         try:
@@ -68,11 +66,21 @@ def collect(graders: Path, assignment: str) -> list[Check]:
     return [Check(item, graders) for item in session.items]
 
 
+def _parametrized_names(item: pytest.Item) -> Iterator[str]:
+    """The arguments whose values go straight to the test, and not through a fixture."""
+    for mark in item.iter_markers("parametrize"):
+        if mark.args and not mark.kwargs.get("indirect"):
+            names = mark.args[0]
+            yield from re.findall(r"\w+", names) if isinstance(names, str) else names
+
+
 class _Session:
     """A quiet pytest run in this process, which none of the user's settings or plugins reach."""
 
-    def __init__(self, student: object = None, rng: np.random.Generator | None = None) -> None:
-        self._student, self._rng = student, rng
+    def __init__(
+        self, only: str = "", student: object = None, rng: np.random.Generator | None = None
+    ) -> None:
+        self._only, self._student, self._rng = only, student, rng
         self._problems: list[str] = []
         self.items: list[pytest.Item] = []
         self.error: BaseException | None = None
@@ -108,6 +116,10 @@ class _Session:
     def pytest_internalerror(self, excrepr: object) -> bool:
         self._problems.append(str(excrepr))
         return True
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        if self._only:
+            items[:] = [item for item in items if item.nodeid == self._only]
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self.items = session.items

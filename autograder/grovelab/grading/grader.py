@@ -5,8 +5,10 @@ import importlib
 import traceback
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
+from grovelab.course.layout import ENGINE
 from grovelab.course.reference import Reference
 from grovelab.errors import CannotGrade, GrovelabError, Unreadable
 from grovelab.grading import points
@@ -14,9 +16,8 @@ from grovelab.grading.attempts import Examination
 from grovelab.grading.collection import collect
 from grovelab.grading.hints import Catalogue, compiled, mistaken_functions
 from grovelab.grading.jobs import Job, Setup
-from grovelab.grading.suite import Suite
+from grovelab.grading.suite import Attempt, Suite
 from grovelab.results import Cause, Remark, Result, TaskResult
-from grovelab.sandbox.replay import Program
 from grovelab.sandbox.workers import Sandbox
 from grovelab.submission.choosing import some
 from grovelab.submission.documents import read_document
@@ -30,8 +31,8 @@ class Verdict(NamedTuple):
     result: Result
     submission: Submission | None
     written: WrittenAnswers
-    programs: dict[str, Program]
-    """Per attempted task, the program whose run gave its points."""
+    attempts: dict[str, Attempt]
+    """Per attempted task, the run that gave its points."""
 
 
 class Grader:
@@ -53,6 +54,10 @@ class Grader:
             if not any(check.general and check.task == task for check in self._checks):
                 folder = course.graders / name
                 raise CannotGrade(f"{task} needs a check with general=True in {folder}.")
+        named = [(m.task, m.place) for m in mistakes] + [(c.task, c.place) for c in self._checks]
+        for task, place in named:
+            if task not in self._reference.functions:
+                raise CannotGrade(f"{place}: the solution has no task {task}. Is it misspelt?")
         self._mistakes = mistaken_functions(mistakes, self._reference, setup.points)
         self._excerpt = cache(lambda tasks: compiled(self._reference.excerpt(tasks)))
         self._lesson = read_document(f"{name}.ipynb", setup.released).cells
@@ -66,13 +71,15 @@ class Grader:
         job = Job.read(self.setup.course.solution(self.setup.assignment).resolve(), seed)
         with _authors_fault():
             submission = Submission(job.files, self.setup.assignment, self._reference.functions)
-            tasks, _, _ = self._grade_tasks(submission, seed)
+            tasks, attempts, _ = self._grade_tasks(submission, seed)
         for name, task in tasks.items():
             if task.status != "passed":
                 raise CannotGrade(
                     f"The reference itself fails {name} on this machine, so nobody was marked. "
                     f"Mend {job.path}, or this Python's NumPy.\n{task.feedback}"
                 )
+            if not attempts[name].passed_a_general_check:
+                raise CannotGrade(f"Every general check of {name} is skipped. One must run.")
 
     def grade(self, job: Job) -> Verdict:
         results, submission = self.setup.results_for(job), None
@@ -81,10 +88,10 @@ class Grader:
                 raise Unreadable(*job.refusal)
             submission = Submission(job.files, self.setup.assignment, self._reference.functions)
             written = WrittenAnswers(self._lesson, submission)
-            tasks, programs, left_out = self._grade_tasks(submission, job.seed)
+            tasks, counted, left_out = self._grade_tasks(submission, job.seed)
             remarks = [*submission.remarks, *left_out, *written.remarks()]
             _require_no_lost_helper(tasks, submission)
-            return Verdict(results.graded(tasks, remarks), submission, written, programs)
+            return Verdict(results.graded(tasks, remarks), submission, written, counted)
         except Unreadable as cause:
             result = results.unreadable(cause)
         except Exception:
@@ -99,37 +106,38 @@ class Grader:
 
     def _grade_tasks(
         self, submission: Submission, seed: int
-    ) -> tuple[dict[str, TaskResult], dict[str, Program], list[Remark]]:
+    ) -> tuple[dict[str, TaskResult], dict[str, Attempt], list[Remark]]:
         suite, catalogue = self._for_seed(seed)
         functions = list(self._reference.functions)
         examination = Examination(
             submission, self.setup.points, functions, suite, self._sandbox, self._excerpt
         )
         attempts = examination.run()
-        tasks, programs = {}, {}
+        tasks, counted = {}, {}
         for task, worth in self.setup.points.items():
             if task in attempts:
                 credit = points.best_credit(task, attempts[task], catalogue)
                 tasks[task] = points.task_result(credit, attempts[task], worth, submission)
-                programs[task] = credit.attempt.program
+                counted[task] = credit.attempt
             else:
                 tasks[task] = points.not_attempted(task, suite.checks[task], worth)
         stopped = examination.times.places_stopped()
         has_failed = any(task.status == "failed" for task in tasks.values())
-        return tasks, programs, [_left_out(stopped)] if stopped and has_failed else []
+        return tasks, counted, [_left_out(stopped)] if stopped and has_failed else []
 
 
 @contextlib.contextmanager
 def _authors_fault() -> Iterator[None]:
-    """No student's code has run yet, so an exception here would be everyone's."""
+    """No student's code has run yet, so an exception here comes from the course's own files."""
     try:
         yield
     except GrovelabError:
         raise
-    except Exception:
-        raise CannotGrade(
-            f"The graders fail, so nobody was marked.\n{traceback.format_exc()}"
-        ) from None
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(ENGINE)]
+        lines = traceback.format_list(theirs or frames) + traceback.format_exception_only(error)
+        raise CannotGrade(f"The graders fail, so nobody was marked.\n{''.join(lines)}") from None
 
 
 def _left_out(places: list[str]) -> Remark:

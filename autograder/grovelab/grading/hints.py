@@ -1,5 +1,6 @@
 """Finds the catalogued mistake that a student's wrong results match."""
 
+import ast
 import marshal
 from collections.abc import Collection
 
@@ -30,6 +31,11 @@ def mistaken_functions(
             "The old text of these mistakes is no longer in the solution exactly once. "
             f"Change it to match the solution, or delete the mistake.{''.join(stale)}"
         )
+    for mistake, source in sources.items():
+        try:
+            ast.parse(source or "")
+        except SyntaxError as error:
+            raise CannotGrade(f"{mistake.place}: the new text does not parse: {error}") from None
     return {mistake: source for mistake, source in sources.items() if source}
 
 

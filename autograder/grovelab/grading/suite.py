@@ -18,7 +18,7 @@ from grovelab.grading.cases import Case, Trial
 from grovelab.grading.collection import Check
 from grovelab.results import Cause
 from grovelab.sandbox.messages import Returned
-from grovelab.sandbox.replay import Program, Replay
+from grovelab.sandbox.replay import History, Program, Replay
 
 
 @dataclass
@@ -26,6 +26,8 @@ class Attempt:
     """One program's run through one task's checks."""
 
     program: Program
+    history: History
+    """The calls that the worker had answered before."""
     passed: dict[Check, bool] = field(default_factory=dict)
     trials: list[Trial] = field(default_factory=list)
     timed_out: bool = False
@@ -56,28 +58,30 @@ class Suite:
     def cases(self, task: str, calls: Calls, verify: Verify | None) -> list[Case]:
         if calls not in self._cases:
             rng = self.generator(f"{task}.{calls.__name__}")
-            cases = [Case(task, call, verify, self.reference) for call in calls(rng)]
-            if not cases:
-                raise CannotGrade(f"The check {calls.__name__} of {task} yields no call.")
-            self._cases[calls] = cases
+            made = list(calls(rng) or ())
+            if not made or not all(isinstance(call, Call) for call in made):
+                place = f"{calls.__code__.co_filename}, line {calls.__code__.co_firstlineno}"
+                raise CannotGrade(f"{place}: a check must `yield call(...)`, once or more.")
+            self._cases[calls] = [Case(task, call, verify, self.reference) for call in made]
         return self._cases[calls]
 
-    def functions_passed(self, task: str) -> set[str] | None:
+    def function_arguments(self, task: str) -> set[str] | None:
         """The tasks that its checks pass as arguments; None if only running them would tell."""
         if any(check.needs_pytest or not check.made_of for check in self.checks[task]):
             return None
         return {name for case in self._known_cases(task) for name in case.functions}
 
-    def student(self, task: str, program: Program, replay: Replay) -> "Student":
-        replay.load(program)
+    def student(self, task: str, replay: Replay) -> "Student":
         student = Student(self, task, replay)
         student.ask(self._known_cases(task))  # one exchange is quicker than one for each check
         return student
 
     def run(self, task: str, program: Program, replay: Replay) -> Attempt:
         with _own_time_limited():
-            student = self.student(task, program, replay)
-            attempt = Attempt(program, trials=student.trials)
+            replay.load(program)
+            history = list(replay.history)
+            student = self.student(task, replay)
+            attempt = Attempt(program, history, trials=student.trials)
             for check in self.checks[task]:
                 passed = self._run_check(check, student)
                 if passed is not None:

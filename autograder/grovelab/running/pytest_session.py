@@ -19,7 +19,7 @@ from grovelab.errors import GrovelabError, NoConfinement
 from grovelab.grading.collection import MARKER
 from grovelab.grading.grader import Grader, Verdict
 from grovelab.grading.jobs import Job, Setup
-from grovelab.grading.suite import Student, Suite
+from grovelab.grading.suite import Attempt, Student, Suite
 from grovelab.sandbox.launch import Launcher, Unconfined, start_launcher
 from grovelab.sandbox.replay import Program, Replay
 from grovelab.sandbox.workers import Sandbox
@@ -99,8 +99,10 @@ class GradingSession:
             self._worker_life.close()
             replay = self._worker_life.enter_context(Replay(self._sandbox))
             (suite, verdict), task = self._graded[names[0]], names[1]
-            program = verdict.programs.get(task, Program([]))
-            self._students = {names: suite.student(task, program, replay)}
+            attempt = verdict.attempts.get(task, Attempt(Program([]), []))
+            replay.repeat(attempt.history)
+            replay.load(attempt.program)
+            self._students = {names: suite.student(task, replay)}
         return self._students[names]
 
     @pytest.fixture

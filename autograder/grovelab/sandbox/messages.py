@@ -31,6 +31,10 @@ class Raised(Struct, tag=True, array_like=True):
     file: str = ""
     line: int = 0
     function: str = ""
+    missing_name: str = ""
+    """Of a `NameError`."""
+    is_from_confinement: bool = False
+    """Whether it concerns a library, a file or an input, which the student may have had."""
 
 
 class Stopped(Struct, tag=True, array_like=True):
@@ -49,6 +53,8 @@ class Begin(Struct, tag=True, array_like=True, frozen=True):
     """The student's own scripts and folders, which may be imported."""
     broken: tuple[tuple[str, Raised], ...] = ()
     """Names whose definition does not parse, each with its error."""
+    is_repaired: bool = False
+    """If so, a statement that raises leaves the names that it binds as they were."""
     kept_functions: tuple[str, ...] = ()
     """Functions that are put back if a statement uses their name for a variable."""
     stand_ins: tuple[str, ...] = ()

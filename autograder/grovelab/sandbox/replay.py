@@ -27,50 +27,54 @@ class Step:
     statement: Execute
     place: str = ""
     cell: object = None
-    """As in a kernel, an exception ends the cell. None for a step that stands alone."""
-    is_scratch: bool = False
-    """Whether no answer seems to use it. Such a step gets little time."""
+    """The cell that an exception in it would end. None for a step that stands alone."""
+    is_action: bool = False
+    """Whether it is anything but a definition or an import."""
+    is_experiment: bool = False
+    variables: frozenset[str] = frozenset()
+    """The student's variables that an action mentions."""
 
 
 @dataclass(frozen=True)
 class Program:
+    """As in a kernel, unless `begin.is_repaired`.
+
+    In a repaired program every step is run and gets a task's time, no exception ends a cell, and
+    a step that lacks a name is tried again.
+    """
+
     steps: list[Step]
     begin: Begin = field(default_factory=Begin)
-    is_repaired: bool = False
-    """If so a cell goes on after an exception, and a step that lacks a name is tried again."""
 
     def continues(self, earlier: "Program") -> bool:
-        is_alike = self.begin == earlier.begin and not (self.is_repaired or earlier.is_repaired)
+        is_alike = self.begin == earlier.begin and not self.begin.is_repaired
         return is_alike and self.steps[: len(earlier.steps)] == earlier.steps
 
 
+History = list[tuple[Program, CallTask]]
+"""The calls that a namespace has answered, each with the program that was loaded."""
+
+
 class StepTimes:
-    """What one submission's steps have taken, so that no slow one is waited for twice."""
+    """What one submission's steps have taken, so that none is stopped twice under one limit."""
 
     def __init__(self) -> None:
-        self._seconds: dict[Step, float] = {}
+        self._seconds: dict[tuple[Step, bool], float] = {}
         self._total = 0.0
 
-    def should_skip(self, step: Step) -> bool:
-        seconds = self._seconds.get(step, 0.0)
-        is_slow = seconds > limits.SCRATCH_STATEMENT_SECONDS / 2
-        return seconds == math.inf or (step.is_scratch and is_slow)
+    def was_stopped(self, step: Step, is_brief: bool) -> bool:
+        return self._seconds.get((step, is_brief)) == math.inf
 
     def places_stopped(self) -> list[str]:
-        stopped = (step for step, seconds in self._seconds.items() if seconds == math.inf)
+        stopped = (step for (step, _), seconds in self._seconds.items() if seconds == math.inf)
         return list(dict.fromkeys(step.place for step in stopped))
 
-    def is_brief(self, step: Step) -> bool:
-        """After two tasks' worth of time, no new step gets more than a scratch one."""
-        is_late = step not in self._seconds and self._total > 2 * limits.CPU_SECONDS
-        return step.is_scratch or is_late
-
     def record(self, step: Step, budget: Budget, was_stopped: bool) -> None:
-        if was_stopped or step not in self._seconds:
+        if was_stopped or (step, budget.is_brief) not in self._seconds:
             seconds = budget.seconds()
-            self._seconds[step] = math.inf if was_stopped else seconds
+            self._seconds[step, budget.is_brief] = math.inf if was_stopped else seconds
             # A stop costs a new worker, however soon it comes.
-            self._total += max(seconds, limits.SCRATCH_STATEMENT_SECONDS if was_stopped else 0)
+            self._total += max(seconds, limits.STATEMENT_SECONDS if was_stopped else 0)
         if self._total > limits.TOP_LEVEL_SECONDS:
             raise Unreadable(
                 "top_level_too_slow",
@@ -91,10 +95,13 @@ class Replay(contextlib.AbstractContextManager["Replay"]):
         self._life = contextlib.ExitStack()
         self._worker: Worker | None = None
         self._loaded: Program | None = None
-        self._failed_cells: set[object] = set()
         self._budget: Budget | None = None
-        self.cut_a_cell_short = False
-        """Whether an exception has kept some step from being run."""
+        self._failed_cells: set[object] = set()
+        self._in_doubt: set[str] = set()
+        """Names that may hold something else here than in the student's kernel."""
+        self.is_complete = True
+        """Whether every step but the experiments has run to its end."""
+        self.history: History = []
         self.stopped: Cause | None = None
         """Why the calls since the last `load` were stopped."""
 
@@ -116,36 +123,58 @@ class Replay(contextlib.AbstractContextManager["Replay"]):
 
     def call(self, task: str, calls: list[bytes]) -> list[bytes]:
         """One reply for each call, whatever the code does."""
-        if self._worker is None or not calls:
+        if self._worker is None or self._loaded is None or not calls:
             return [messages.NOT_RUN] * len(calls)
-        self._budget = self._budget or self._worker.budget()
-        replies, self.stopped = self._worker.ask(CallTask(task, calls), len(calls), self._budget)
+        self._budget, request = self._budget or self._worker.budget(), CallTask(task, calls)
+        self.history.append((self._loaded, request))
+        replies, self.stopped = self._worker.ask(request, len(calls), self._budget)
         if self.stopped:
             self._end_worker()
             replies = [*replies[: len(calls) - 1], messages.encode(Stopped(self.stopped))]
         return replies + [messages.NOT_RUN] * (len(calls) - len(replies))
 
+    def repeat(self, history: History) -> None:
+        """Bring this worker to the state that another was in."""
+        for program, request in history:
+            self.load(program)
+            self.call(request.task, request.calls)
+
     def _run(self, program: Program) -> None:
         if self._loaded and program.continues(self._loaded):
-            steps = program.steps[len(self._loaded.steps) :]
-        else:
-            self._begin(program.begin)
-            steps = program.steps
-        if program.is_repaired:
-            self._run_repaired(steps)
+            self._run_as_a_kernel(program.steps[len(self._loaded.steps) :])
             return
+        self._begin(program.begin)
+        if program.begin.is_repaired:
+            self._run_repaired(program.steps)
+        else:
+            self._run_as_a_kernel(program.steps)
+
+    def _run_as_a_kernel(self, steps: list[Step]) -> None:
         for step in steps:
             if step.cell in self._failed_cells:
-                self.cut_a_cell_short = True
-            elif isinstance(self._execute(step), Raised) and step.cell is not None:
+                continue
+            reply = None if step.is_experiment else self._execute(step, is_brief=step.is_action)
+            if isinstance(reply, Returned):
+                continue
+            self.is_complete &= step.is_experiment
+            if isinstance(reply, Raised) and step.cell and self._kernel_raised_too(step, reply):
                 self._failed_cells.add(step.cell)
+            else:
+                self._in_doubt.update(step.statement.binds, step.variables)
+
+    def _kernel_raised_too(self, step: Step, error: Raised) -> bool:
+        """Not if the cause may be our confinement, or an earlier step that we did not finish."""
+        names = {*step.variables, error.missing_name}
+        if error.missing_name:
+            names.add("*")  # a failed `from library import *` could have bound any name
+        return not error.is_from_confinement and names.isdisjoint(self._in_doubt)
 
     def _run_repaired(self, steps: list[Step]) -> None:
         bound: set[str] = set()
         for _ in range(_MOST_RETRIES):
             waiting = []
             for step in steps:
-                match self._execute(step):
+                match self._execute(step, is_brief=False):
                     case Returned():
                         bound.update(step.statement.binds)
                     case Raised(kind="NameError"):
@@ -157,15 +186,17 @@ class Replay(contextlib.AbstractContextManager["Replay"]):
     def _begin(self, begin: Begin) -> None:
         is_new = self._worker is None
         self._worker = self._worker or self._life.enter_context(self._sandbox.worker())
-        self._failed_cells, self.cut_a_cell_short = set(), False
+        self._failed_cells, self._in_doubt, self.history = set(), set(), []
+        self.is_complete = True
         if cause := self._worker.ask(begin, 1, self._worker.budget())[1]:
             raise RuntimeError(f"A new worker failed ({cause}).") if is_new else _StepStopped
 
-    def _execute(self, step: Step) -> Reply | None:
-        if self._times.should_skip(step):
+    def _execute(self, step: Step, is_brief: bool) -> Reply | None:
+        """None if it is left out, having been stopped before."""
+        if self._times.was_stopped(step, is_brief):
             return None
         assert self._worker
-        budget = self._worker.budget(self._times.is_brief(step))
+        budget = self._worker.budget(is_brief)
         replies, cause = self._worker.ask(step.statement, 1, budget)
         self._times.record(step, budget, was_stopped=cause is not None)
         if cause:

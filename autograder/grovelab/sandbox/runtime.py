@@ -52,7 +52,7 @@ class Namespace:
     """A student's notebook and scripts, as far as they have been run."""
 
     def __init__(self, begin: Begin) -> None:
-        self._kept_functions = set(begin.kept_functions)
+        self._kept_functions, self._is_repaired = set(begin.kept_functions), begin.is_repaired
         self._why_missing = dict(begin.broken)
         reference: dict[str, Any] = {}
         if begin.stand_ins:
@@ -71,6 +71,7 @@ class Namespace:
             for name in self._kept_functions.intersection(statement.binds)
             if callable(function := names.get(name, getattr(builtins, name, None)))
         }
+        before = {name: names[name] for name in statement.binds if name in names}
         try:
             exec(marshal.loads(statement.code), names)
         except MemoryError:
@@ -78,6 +79,8 @@ class Namespace:
         except BaseException as error:
             raised = _describe(error, self._why_missing)
             self._why_missing.update(dict.fromkeys(statement.binds, raised))
+            if self._is_repaired:
+                names.update(before)
             return messages.encode(raised)
         finally:
             names.update({n: f for n, f in functions.items() if not callable(names.get(n))})
@@ -88,7 +91,8 @@ class Namespace:
         return invoke(vars(self._modules[MAIN]), self._why_missing, task, call)
 
     def _new_module(self, name: str) -> ModuleType:
-        module = ModuleType(name if name == MAIN else f"submission.{name}")
+        hides_a_library = name in ALLOWED_IMPORTS and name != MAIN
+        module = ModuleType(f"submission.{name}" if hides_a_library else name)
         sys.modules[module.__name__] = module
         vars(module).update(GIVEN | self._stand_ins, __builtins__=vars(self._builtins))
         vars(module)["__getattr__"] = self._own_module  # so that `folder.script` is found
@@ -193,7 +197,10 @@ def _describe(error: BaseException, why_missing: Mapping[str, Raised]) -> Raised
         if cause:
             return cause
     raised = Raised(type(error).__name__[:80], "")
+    raised.is_from_confinement = isinstance(error, ImportError | OSError | EOFError)
     with contextlib.suppress(Exception):
+        if isinstance(error, NameError):
+            raised.missing_name = str(error.name)[:80].encode(errors="replace").decode()
         raised.message = str(error)[:500].encode(errors="replace").decode()
     trace = error.__traceback__
     while trace is not None:

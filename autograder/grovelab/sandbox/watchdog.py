@@ -14,7 +14,7 @@ from grovelab.results import Cause
 from grovelab.sandbox import pace
 from grovelab.sandbox.launch import kill_tree
 
-_TICK = 0.05
+_TICK = 0.025
 _CLOCK_RESOLUTION = 0.01
 
 
@@ -38,10 +38,10 @@ class Budget:
 
     def __init__(self, meter: Meter, scratch: str, is_brief: bool = False) -> None:
         self.process, self._cpu = meter.process, meter.cpu
-        self._scratch, self._is_brief = scratch, is_brief
+        self._scratch, self.is_brief = scratch, is_brief
         self._first_cpu = self._last_cpu = self._cpu()
         self._ticks = self._ticks_asleep = 0
-        # A scratch statement may leave no thread running, since it would slow the tasks down.
+        # A brief statement may leave no thread running, since it would slow the tasks down.
         self._threads_left = self.process.num_threads() if is_brief else None
         self.reply_bytes = 0
         self.exceeded: Cause | None = None
@@ -61,7 +61,7 @@ class Budget:
             self._ticks_asleep += 1
         self._last_cpu = cpu
         self.is_starved = self._ticks * _TICK > limits.WALL_SECONDS
-        sleep_limit = limits.SCRATCH_STATEMENT_SECONDS if self._is_brief else limits.SLEEP_SECONDS
+        sleep_limit = limits.STATEMENT_SECONDS if self.is_brief else limits.SLEEP_SECONDS
         if self._is_out_of_time(cpu - self._first_cpu):
             self.exceeded = Cause.OUT_OF_TIME
         elif self._ticks_asleep * _TICK > sleep_limit:
@@ -82,8 +82,8 @@ class Budget:
         return Cause.TOO_MANY_FILES if self._has_too_many_files() else None
 
     def _is_out_of_time(self, seconds: float) -> bool:
-        if self._is_brief:
-            return seconds > limits.SCRATCH_STATEMENT_SECONDS
+        if self.is_brief:
+            return seconds > limits.STATEMENT_SECONDS
         share = seconds / limits.CPU_SECONDS
         return share > pace.FASTEST and share > self._slowness
 

@@ -96,11 +96,11 @@ def from_plain(plain: Any, names: Mapping[str, Any] | None = None, depth: int = 
 
 def _record_class(name: str, names: Mapping[str, Any] | None) -> Any:
     """A student who extends a record under its own name gets that class, as in their notebook."""
-    kits = _RECORDS[name]
-    theirs = names.get(name, kits) if names else kits
-    if theirs is not kits and isinstance(theirs, type) and _field_names(theirs) == _FIELDS[kits]:
+    ours = _RECORDS[name]
+    theirs = names.get(name, ours) if names else ours
+    if theirs is not ours and isinstance(theirs, type) and _field_names(theirs) == _FIELDS[ours]:
         return theirs
-    return kits
+    return ours
 
 
 def _is_modest(shape: Any) -> bool:

@@ -137,11 +137,12 @@ def _answers(statement: Statement, task: str) -> bool:
     """Whether it may make `task` a function: not a stub, and not `margins = margins(...)`."""
     if statement.is_definition or statement.broken or _binds_by_name(statement):
         return not statement.is_stub
+    if re.search(rf"\bdef +{task}\b", statement.source):  # inside an `if` or a `try`
+        return True
     value = statement.node.value if isinstance(statement.node, ast.Assign) else None
-    is_loop_variable = statement.is_loop and "def " not in statement.source
     if isinstance(statement.node, ast.AugAssign | ast.Delete):
         return False
-    return not (isinstance(value, _NOT_FUNCTIONS) or is_loop_variable or task in statement.calls)
+    return not (isinstance(value, _NOT_FUNCTIONS) or statement.is_loop or task in statement.calls)
 
 
 def _choose(work: Work, task: str, candidates: list[Statement]) -> None:

@@ -22,10 +22,10 @@ _COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))+$")
 class _Merit(NamedTuple):
     """What makes one file count before another, most important first."""
 
-    has_saved_answers: bool
+    has_answers_outside_a_checkpoint: bool
     has_own_answers: bool
     answered_tasks: int
-    is_saved: bool
+    is_not_a_checkpoint: bool
     fewest_blank_questions: int
     has_the_assignments_name: bool
     shallowest: int
@@ -74,7 +74,7 @@ class Choice:
     def _read(self, documents: list[Document], script: str) -> list[Work]:
         works: list[Work] = []
         for document in sorted(documents, key=lambda document: CHECKPOINTS in document.name):
-            if CHECKPOINTS in document.name and any(map(_has_saved_answers, works)):
+            if CHECKPOINTS in document.name and any(map(_has_answers_outside_a_checkpoint, works)):
                 break
             try:
                 works.append(find_answers(document, self._tasks, script, self._allowance))
@@ -97,10 +97,10 @@ class Choice:
             path = PurePosixPath(work.document.name)
             blanks = sum(cell.source.strip() == BLANK_ANSWER for cell in work.document.cells)
             return _Merit(
-                has_saved_answers=_has_saved_answers(work),
+                has_answers_outside_a_checkpoint=_has_answers_outside_a_checkpoint(work),
                 has_own_answers=_has_own_answers(work),
                 answered_tasks=len(work.answers),
-                is_saved=CHECKPOINTS not in path.parts,
+                is_not_a_checkpoint=CHECKPOINTS not in path.parts,
                 fewest_blank_questions=-blanks,
                 has_the_assignments_name=path.stem == self._assignment,
                 shallowest=-len(path.parts),
@@ -200,7 +200,7 @@ def _has_own_answers(work: Work) -> bool:
     return any(not found[0].is_import for found in work.answers.values())
 
 
-def _has_saved_answers(work: Work) -> bool:
+def _has_answers_outside_a_checkpoint(work: Work) -> bool:
     return CHECKPOINTS not in work.document.name and _has_own_answers(work)
 
 

@@ -1,7 +1,6 @@
 """What is run for a task: what the student's kernel ran before its check, less the experiments."""
 
 from collections.abc import Collection, Iterable
-from functools import cached_property
 from typing import NamedTuple
 
 import msgspec
@@ -46,13 +45,14 @@ class Programs:
             name: {bound for statement in work.statements for bound in statement.binds}
             for name, work in self.imported.items()
         }
-        self._dependencies = Dependencies(
-            [line.statement for line in self._lines], answers, tasks, provides
-        )
-        self._begin = Begin(
-            (*self.imported, *sorted(folders - self.imported.keys())), self._errors()
-        )
-        self._steps: dict[_Line, Step] = {}
+        statements = [line.statement for line in self._lines]
+        self._dependencies = Dependencies(statements, answers, tasks, provides)
+        modules = (*self.imported, *sorted(folders - self.imported.keys()))
+        self._begin = Begin(modules, self._syntax_errors())
+        variables = {name for s in statements if s.is_action for name in s.binds}
+        self._steps = {
+            line: self._step(line, variables) for line in self._lines if line.statement.code
+        }
 
     def in_order(self, tasks: Iterable[str]) -> list[str]:
         """Answered `tasks`, in the order in which the kernel reaches their checks."""
@@ -62,32 +62,33 @@ class Programs:
         return self._dependencies.used_by(tasks)
 
     def as_in_the_kernel(self, task: str) -> Program:
-        steps = self._kernels_steps[: self._ends[task]]
-        return Program([step for step in steps if step], self._begin)
+        lines = self._lines[: self._ends[task]]
+        run = [line for line in lines if line.statement.code and not line.statement.never_ran]
+        return Program([self._steps[line] for line in run], self._begin)
 
-    def repaired(self, task: str, passed: Iterable[str]) -> Program:
-        """The second try at a task, which forgives a notebook that does not run from the top.
+    def repaired(self, task: str, arguments: Iterable[str]) -> Program:
+        """The second try at a task: its definitions and their set-up, with no scratch work.
 
-        `passed` are the functions that the task's checks pass to it.
+        `arguments` are the student's functions that the task's checks pass to it.
         """
+        roots = [task, *arguments]
+        used, set_up = self._dependencies.used_by(roots), self._dependencies.set_up_for(roots)
         end = self._ends[task] if self._has_check[task] else self._before_next_answer(task)
-        above = [line for line in self._lines[:end] if self._belongs_in_repair(line.statement)]
-        used = self._dependencies.used_by([task, *passed])
+        above = [line for line in self._lines[:end] if self._is_wanted(line.statement, set_up)]
         bound = {name for line in above for name in line.statement.binds}
-        # The student must have run a cell further down first, if only it has a name in use.
+        # If a name is defined only further down, the student must have run that cell first.
         missing = used - bound
         cells = {s.cell for s, *_ in self._lines[end:] if s.binds & missing}
         below = [
             line
             for line in self._lines[end:]
-            if line.statement.cell in cells and self._belongs_in_repair(line.statement)
-            if not (line.statement.binds and line.statement.binds <= bound)
-            or line.statement.is_loop
+            if (s := line.statement).cell in cells and self._is_wanted(s, set_up)
+            if s.is_loop or not (s.binds and s.binds <= bound)
         ]
-        variables = {n for s, *_ in above + below if s.is_action for n in s.binds}
-        kept = tuple(sorted(self._dependencies.called(variables & used)))
-        begin = msgspec.structs.replace(self._begin, kept_functions=kept)
-        return Program([self._step(line) for line in above + below], begin, is_repaired=True)
+        variables = {name for s, *_ in above + below if s.is_action for name in s.binds}
+        functions = tuple(sorted(self._dependencies.called(variables & used)))
+        begin = msgspec.structs.replace(self._begin, is_repaired=True, kept_functions=functions)
+        return Program([self._steps[line] for line in above + below], begin)
 
     def _add(self, work: Work, module: str) -> dict[Statement, int]:
         """Appends its statements, each after the scripts that it imports. Gives their places."""
@@ -101,7 +102,7 @@ class Programs:
             self._lines.append(_Line(statement, module, work.document.is_notebook))
         return places
 
-    def _errors(self) -> tuple[tuple[str, Raised], ...]:
+    def _syntax_errors(self) -> tuple[tuple[str, Raised], ...]:
         return tuple(
             (name, Raised("SyntaxError", error.message, SOURCE_PREFIX + s.cell.place, error.line))
             for s, *_ in self._lines
@@ -109,41 +110,29 @@ class Programs:
             for name in sorted(s.binds)
         )
 
-    @cached_property
-    def _kernels_steps(self) -> list[Step | None]:
-        """For each line its step, or None if it is left out."""
-        return [
-            self._step(line)
-            if (s := line.statement).code
-            and not (s.never_ran or self._dependencies.is_experiment(s))
-            else None
-            for line in self._lines
-        ]
+    def _step(self, line: _Line, variables: set[str]) -> Step:
+        statement = line.statement
+        return Step(
+            Execute(statement.code, tuple(statement.binds), line.module),
+            statement.cell.place,
+            # A script that raised for the student could not have been imported at all.
+            cell=statement.cell if line.in_notebook else None,
+            is_action=statement.is_action,
+            is_experiment=self._dependencies.is_experiment(statement),
+            variables=frozenset(
+                statement.uses & variables if variables and statement.is_action else ()
+            ),
+        )
 
-    def _step(self, line: _Line) -> Step:
-        if line not in self._steps:
-            statement = line.statement
-            # What stops a script or an import here is a library that the student has and we lack.
-            ends_its_cell = line.in_notebook and not statement.is_import
-            self._steps[line] = Step(
-                Execute(statement.code, tuple(statement.binds), line.module),
-                statement.cell.place,
-                statement.cell if ends_its_cell else None,
-                is_scratch=statement.is_action and not self._dependencies.is_set_up(statement),
-            )
-        return self._steps[line]
-
-    def _belongs_in_repair(self, statement: Statement) -> bool:
+    def _is_wanted(self, statement: Statement, set_up: set[Statement]) -> bool:
         if not statement.code:
             return False
-        if statement.is_import and any(
-            statement not in self._answers.get(name, [statement]) for name in statement.binds
-        ):
-            return False  # a library's function with a task's name
-        is_left_out = statement.never_ran and statement.is_action
-        if is_left_out or self._dependencies.is_experiment(statement):
-            return self._dependencies.is_set_up(statement)
-        return True
+        if statement.is_action or self._dependencies.is_experiment(statement):
+            return statement in set_up
+        # An import of a library's function with a task's name must not replace the answer.
+        return not statement.is_import or all(
+            statement in self._answers[name] for name in statement.binds & self._answers.keys()
+        )
 
     def _before_next_answer(self, task: str) -> int:
         """Where its check would have been, before a later task's cell can reuse a helper's name."""

@@ -26,6 +26,7 @@ _CHECK_CELL = re.compile(r'check\(\n +"(\w+)",\n(?: .*\n)*\)\s*')
 _CHECK_FUNCTION = re.compile(
     r"\ndef test_\w+\(\) -> None:\n    check\(\n(?:     .*\n)*    \)\n(?=\n*def )"
 )
+_IMPORT_BY_NAME = re.compile(r"""import_module\(["']([\w.]+)""")
 _INDENTED_RETURN = re.compile(r"^[ \t]+return\b", re.MULTILINE)
 
 
@@ -41,7 +42,7 @@ class Statement:
     checked_task: str | None = None
     binds: set[str] = field(default_factory=set)
     never_ran: bool = False
-    """The student's own run skips it: its cell is not code, or has a syntax error."""
+    """The student's own run skips it: its cell is not plain code, or has a syntax error."""
     position: int = 0
 
     @property
@@ -104,7 +105,7 @@ class Statement:
     @cached_property
     def imports(self) -> list[str]:
         """The dotted name of all that it imports, in its functions' bodies too."""
-        names = []
+        names = _IMPORT_BY_NAME.findall(self.source)
         for part in ast.walk(self.node) if self.node and "import" in self.source else ():
             if isinstance(part, _IMPORTS):
                 package = getattr(part, "module", None)
@@ -138,7 +139,8 @@ def statements_of(
             found += _expand(cell, item, in_notebook, allowance)
             latest = len(found) - 1 if isinstance(item.node, ast.FunctionDef) else latest
     allowance.spend(50 * len(found))
-    if in_notebook and any(statement.broken for statement in found):
+    # `%%timeit` runs its cell inside a function, so nothing that it binds is kept.
+    if in_notebook and (text.lstrip().startswith("%%timeit") or any(s.broken for s in found)):
         for statement in found:
             statement.never_ran = True
     return found
@@ -172,7 +174,7 @@ def _expand(
                 for statement in _expand(cell, _alone(part), in_notebook, allowance):
                     statement.never_ran = not in_notebook  # a script is checked by importing it
                     yield statement
-        case ast.ImportFrom("__future__"):
+        case ast.ImportFrom("__future__") | ast.Expr(ast.Constant()):
             pass
         case ast.Import(names) | ast.ImportFrom(names=names) if _may_be_missing(node):
             for alias in names:  # one by one, so that what is missing here fails alone

@@ -69,13 +69,22 @@ class Submission:
         }
 
     def stray_helpers(self) -> list[str]:
-        """Scripts that nothing imports by their name, though the code calls what they define."""
-        defined = {name for s in self._statements if s.is_definition for name in s.binds}
-        words = set(re.findall(r"\w+", "\n".join(s.source for s in self._statements))) - defined
+        """Scripts that are not imported, but define what an import of another name asks for."""
+        imports = [s for s in self._statements if s.modules]
+        failing = [s for s in imports if self.programs.imported.keys().isdisjoint(s.modules)]
+        bound = {name for statement in failing for name in statement.binds}
+        wanted = {name for statement in failing for name in statement.modules}
+        for statement in self._statements:
+            attributes = re.findall(r"\b(\w+)\.(\w+)", statement.source)
+            wanted.update(name for owner, name in attributes if owner in bound)
+        if "*" in bound:
+            wanted |= self.programs.names_used(self.answers)
+        wanted -= {name for s in self._statements if s.is_definition for name in s.binds}
+        wanted -= self.answers.keys()
         return [
             work.document.name
             for work in self._scripts_not_run
-            if any(s.binds & words for s in work.statements if s.is_definition)
+            if any(s.binds & wanted for s in work.statements if not s.is_import)
         ]
 
     def _doubt_syntax_errors(self, has_stray_bytes: bool) -> None:
