@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Mapping
 from decimal import Decimal
 from numbers import Integral, Real
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,8 @@ from grovelab import limits
 from grovelab.results import Cause
 
 _DTYPES = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8"}
-_AS_THEY_ARE = (float, bool, type(None))
+_AS_THEY_ARE = {float, bool, type(None)}
+_SCALARS = {*_AS_THEY_ARE, int, str}
 
 
 def _field_names(kind: Any) -> tuple[str, ...]:
@@ -30,6 +32,8 @@ def _field_names(kind: Any) -> tuple[str, ...]:
 
 
 _FIELDS: dict[Any, tuple[str, ...]] = {kind: _field_names(kind) for kind in RECORDS}
+# For speed. A record of one field goes the slower way, since `attrgetter` gives no tuple for it.
+_READERS = {kind: attrgetter(*fields) for kind, fields in _FIELDS.items() if len(fields) > 1}
 _RECORDS = {kind.__name__: kind for kind in _FIELDS}
 
 
@@ -65,7 +69,7 @@ def to_plain(value: Any, from_grader: bool = False) -> Any:
 def from_plain(plain: Any, names: Mapping[str, Any] | None = None, depth: int = 0) -> Any:
     """The value again. An argument comes with the `names` of the program that it is meant for."""
     if type(plain) is not list:
-        if plain is None or type(plain) in (float, int, bool, str):
+        if type(plain) in _SCALARS:
             return plain
         raise ValueError("not plain data")
     if depth > limits.RESULT_DEPTH:
@@ -84,7 +88,7 @@ def from_plain(plain: Any, names: Mapping[str, Any] | None = None, depth: int = 
         rng = np.random.default_rng(0)
         rng.bit_generator.state = json.loads(parts[0])
         return rng
-    items = [p if type(p) in _AS_THEY_ARE else from_plain(p, names, depth + 1) for p in parts]
+    items = [p if type(p) in _SCALARS else from_plain(p, names, depth + 1) for p in parts]
     if tag == "list":
         return items
     if tag == "tuple":
@@ -131,17 +135,17 @@ class _Flattener:
             return value
         if type(value) is int:
             return value if abs(value) < 2**63 else _as_float(value)
-        if type(value) in _FIELDS:
-            return self._record(type(value), value)
+        if read_fields := _READERS.get(type(value)):
+            return self._container(type(value).__name__, value, read_fields(value))
+        if isinstance(value, float):
+            return float(value)
         if isinstance(value, np.ndarray):
             return self._array(np.asarray(value))
         if isinstance(value, np.bool_):
             return bool(value)
-        if isinstance(value, float | Decimal):
-            return float(value)
         if isinstance(value, list | tuple | deque | range):
             return self._container("tuple" if isinstance(value, tuple) else "list", value, value)
-        if isinstance(value, Real):
+        if isinstance(value, Real | Decimal):
             return self.flatten(int(value)) if isinstance(value, Integral) else _as_float(value)
         if isinstance(value, str):
             self._count_bytes(len(value))
@@ -149,7 +153,8 @@ class _Flattener:
         if isinstance(value, dict):
             return self._container("dict", value, [part for item in value.items() for part in item])
         if kind := _record_like(value):
-            return self._record(kind, value)
+            parts = [getattr(value, name, getattr(kind, name, None)) for name in _FIELDS[kind]]
+            return self._container(kind.__name__, value, parts)
         if not self.from_grader:
             return ["object", self.flatten(type(value).__name__)]
         if isinstance(value, np.random.Generator):
@@ -157,10 +162,6 @@ class _Flattener:
         if callable(value) and getattr(value, "__name__", "").isidentifier():
             return ["function", value.__name__]
         raise CannotTravel(value.kind if isinstance(value, Opaque) else type(value).__name__)
-
-    def _record(self, kind: Any, value: Any) -> list[Any]:
-        parts = [getattr(value, name, getattr(kind, name, None)) for name in _FIELDS[kind]]
-        return self._container(kind.__name__, value, parts)
 
     def _array(self, array: Any) -> Any:
         self._count_bytes(array.size * 8)
