@@ -1,6 +1,5 @@
 """Finds the catalogued mistake that a student's wrong results match."""
 
-import ast
 import marshal
 from collections.abc import Collection
 
@@ -23,29 +22,32 @@ def compiled(source: str) -> bytes:
 
 def mistaken_functions(
     mistakes: list[Mistake], reference: Reference, tasks: Collection[str]
-) -> dict[Mistake, str]:
-    """Each mistake's source. A stale one is refused, since leaving it out would move marks."""
-    sources = {m: m.applied_to(reference.functions[m.task]) for m in mistakes if m.task in tasks}
-    if stale := [f"\n  {m.place}: {m.hint}" for m, source in sources.items() if source is None]:
+) -> dict[Mistake, bytes]:
+    """Each mistake's code. A stale one is refused, since leaving it out would move marks."""
+    functions, stale = {}, []
+    for mistake in (mistake for mistake in mistakes if mistake.task in tasks):
+        source = mistake.applied_to(reference.functions[mistake.task])
+        try:
+            functions[mistake] = compiled(source or "")
+        except SyntaxError as error:
+            raise CannotGrade(f"{mistake.place}: the new text does not parse: {error}") from None
+        if source is None:
+            stale.append(f"\n  {mistake.place}: {mistake.hint}")
+    if stale:
         raise CannotGrade(
             "The old text of these mistakes is no longer in the solution exactly once. "
             f"Change it to match the solution, or delete the mistake.{''.join(stale)}"
         )
-    for mistake, source in sources.items():
-        try:
-            ast.parse(source or "")
-        except SyntaxError as error:
-            raise CannotGrade(f"{mistake.place}: the new text does not parse: {error}") from None
-    return {mistake: source for mistake, source in sources.items() if source}
+    return functions
 
 
 class Catalogue:
     """What each known mistake does on one suite's cases. They are run when first needed."""
 
     def __init__(
-        self, mistakes: dict[Mistake, str], reference: Reference, suite: Suite, sandbox: Sandbox
+        self, mistakes: dict[Mistake, bytes], reference: Reference, suite: Suite, sandbox: Sandbox
     ) -> None:
-        self._mistakes, self._reference = mistakes, reference
+        self._mistakes, self._reference = mistakes, Step(Execute(compiled(reference.module())))
         self._suite, self._sandbox = suite, sandbox
         self._attempts: dict[str, dict[Mistake, Attempt]] = {}
 
@@ -70,13 +72,14 @@ class Catalogue:
 
     def _mistaken_attempts(self, task: str) -> dict[Mistake, Attempt]:
         if task not in self._attempts:
+            programs = {
+                mistake: Program([self._reference, Step(Execute(code))])
+                for mistake, code in self._mistakes.items()
+                if mistake.task == task
+            }
             with Replay(self._sandbox) as replay:
                 self._attempts[task] = {
-                    mistake: self._suite.run(task, self._program(task, source), replay)
-                    for mistake, source in self._mistakes.items()
-                    if mistake.task == task
+                    mistake: self._suite.run(task, program, replay)
+                    for mistake, program in programs.items()
                 }
         return self._attempts[task]
-
-    def _program(self, task: str, source: str) -> Program:
-        return Program([Step(Execute(compiled(self._reference.module(**{task: source}))))])

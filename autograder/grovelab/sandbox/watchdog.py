@@ -55,8 +55,10 @@ class Budget:
         return self._last_cpu - self._first_cpu + self._ticks_asleep * _TICK
 
     def tick(self) -> None:
-        cpu = self._cpu()
         self._ticks += 1
+        if self._ticks == 1 and not self.is_brief:
+            return  # most tasks end before a second tick, and looking costs time
+        cpu = self._cpu()
         if cpu == self._last_cpu and not self._is_waiting_for_the_machine():
             self._ticks_asleep += 1
         self._last_cpu = cpu
