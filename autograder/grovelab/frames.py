@@ -8,8 +8,9 @@ class FrameTooLong(Exception):
     pass
 
 
-def send(pipe: IO[bytes], payload: bytes) -> None:
-    pipe.write(len(payload).to_bytes(4, "little") + payload)
+def send(pipe: IO[bytes], *parts: bytes) -> None:
+    """One message. It may come in `parts`, which saves copying a large one to join them."""
+    pipe.writelines([sum(map(len, parts)).to_bytes(4, "little"), *parts])
     pipe.flush()
 
 

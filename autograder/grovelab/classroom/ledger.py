@@ -39,6 +39,7 @@ class Ledger:
                 f"{name}'s release and the gradebook differ in points. {regenerate}"
             )
         self._assignment_id, self._notebook_id = notebook.assignment_id, notebook.id
+        self.due_date: datetime | None = notebook.assignment.duedate
         self._graded = {c.id: c.name for c in notebook.grade_cells + notebook.task_cells}
         self._commented = {c.id: c.name for c in notebook.solution_cells + notebook.task_cells}
         self._db.commit()  # so that the database is not locked during grading
@@ -53,7 +54,7 @@ class Ledger:
             self._db.rollback()
 
     def save_penalties(self, marks: list[Mark]) -> None:
-        """For the formgrader and the feedback pages, which show the stored penalty."""
+        """For the formgrader, which shows the stored penalty."""
         wanted = {mark.student: mark.penalty for mark in marks}
         rows = self._db.execute(
             select(SubmittedAssignment.student_id, SubmittedNotebook.id)
@@ -101,7 +102,11 @@ class Ledger:
             SubmittedNotebook,
             dict(rows.all()),
             {
-                id: {"assignment_id": id, "notebook_id": self._notebook_id}
+                id: {
+                    "assignment_id": id,
+                    "notebook_id": self._notebook_id,
+                    "late_submission_penalty": None,
+                }
                 for id in submissions.values()
             },
         )

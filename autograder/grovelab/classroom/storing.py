@@ -100,9 +100,10 @@ class Store:
         self._ledger.save(entries)
         for entry in entries:
             _write_whole(self._folder / f"{entry.student}.json", msgspec.json.encode(entry.record))
-        students = [entry.student for entry in entries]
-        self.save_penalties(read_marks(self._room, self._gradebook, self._assignment, students))
-        return students
+        due = self._ledger.due_date
+        if late := [e.student for e in entries if due and e.timestamp and e.timestamp > due]:
+            self.save_penalties(read_marks(self._room, self._gradebook, self._assignment, late))
+        return [entry.student for entry in entries]
 
     def save_penalties(self, marks: list[Mark]) -> None:
         self._ledger.save_penalties(marks)

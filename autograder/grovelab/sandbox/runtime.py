@@ -126,12 +126,12 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             match request := messages.decode_request(memoryview(frame)[TOKEN_BYTES:]):
                 case Begin():
                     namespace = Namespace(request)
-                    frames.send(replies, token + messages.DONE)
+                    frames.send(replies, token, messages.DONE)
                 case Execute():
-                    frames.send(replies, token + namespace.execute(request))
+                    frames.send(replies, token, namespace.execute(request))
                 case CallTask(task, calls):
                     for call in calls:
-                        frames.send(replies, token + namespace.call(task, call))
+                        frames.send(replies, token, namespace.call(task, call))
 
 
 def invoke(

@@ -46,7 +46,7 @@ class Worker:
     ) -> Cause | None:
         token = os.urandom(TOKEN_BYTES)
         try:
-            frames.send(self._process.requests, token + messages.encode(request))
+            frames.send(self._process.requests, token, messages.encode(request))
             while len(replies) < count:
                 room = limits.RESULT_BYTES + limits.MB - budget.reply_bytes
                 frame = frames.receive(self._process.replies, room)
