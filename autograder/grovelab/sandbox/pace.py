@@ -7,8 +7,8 @@ import numpy as np
 FASTEST = 0.5
 """A machine may shorten a time limit to this share of it, and no further."""
 
-# What the work below takes on the standard machine, the one of docs/performance.md.
-_STANDARD_SECONDS = 0.044
+# What the work below takes on the standard machine, for which the limits and checks were sized.
+_STANDARD_SECONDS = 0.025
 
 
 def slowness() -> float:

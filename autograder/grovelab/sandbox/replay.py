@@ -4,7 +4,6 @@ A statement that is stopped takes its worker with it. The program is then run ag
 """
 
 import contextlib
-import math
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -59,22 +58,22 @@ class StepTimes:
     """What one submission's steps have taken, so that none is stopped twice under one limit."""
 
     def __init__(self) -> None:
-        self._seconds: dict[tuple[Step, bool], float] = {}
+        self._was_stopped: dict[tuple[Step, bool], bool] = {}
         self._total = 0.0
 
     def was_stopped(self, step: Step, is_brief: bool) -> bool:
-        return self._seconds.get((step, is_brief)) == math.inf
+        return self._was_stopped.get((step, is_brief), False)
 
     def places_stopped(self) -> list[str]:
-        stopped = (step for (step, _), seconds in self._seconds.items() if seconds == math.inf)
+        stopped = (step for (step, _), was_stopped in self._was_stopped.items() if was_stopped)
         return list(dict.fromkeys(step.place for step in stopped))
 
     def record(self, step: Step, budget: Budget, was_stopped: bool) -> None:
-        if was_stopped or (step, budget.is_brief) not in self._seconds:
-            seconds = budget.seconds()
-            self._seconds[step, budget.is_brief] = math.inf if was_stopped else seconds
-            # A stop costs a new worker, however soon it comes.
-            self._total += max(seconds, limits.STATEMENT_SECONDS if was_stopped else 0)
+        if was_stopped or (step, budget.is_brief) not in self._was_stopped:
+            # A step is charged at most its stated limit, so that a slow machine charges no more.
+            limit = limits.STATEMENT_SECONDS if budget.is_brief else limits.CPU_SECONDS
+            self._total += limit if was_stopped else min(budget.seconds(), limit)
+            self._was_stopped[step, budget.is_brief] = was_stopped
         if self._total > limits.TOP_LEVEL_SECONDS:
             raise Unreadable(
                 "top_level_too_slow",
