@@ -16,7 +16,7 @@ from grovelab.errors import GrovelabError
 SEED = click.IntRange(0, 2**63 - 1)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 encoding_option = click.option(
-    "--encoding", default="utf-8", show_default=True, help="Of the grade file."
+    "--encoding", default="utf-8", show_default=True, help="The grade file's text encoding."
 )
 from_option = click.option(
     "--from",
@@ -28,7 +28,9 @@ jobs_option = click.option(
     "--jobs", type=click.IntRange(1), help="How many to grade at once. Default: one per core."
 )
 unconfined_option = click.option(
-    "--unconfined", is_flag=True, help="Run the code with no confinement. Only if you trust it."
+    "--unconfined",
+    is_flag=True,
+    help="Run students' code with no confinement. Use it only if you trust the code.",
 )
 
 
@@ -60,7 +62,9 @@ def main() -> None:
 
 @main.command()
 @click.argument("folder", type=click.Path(path_type=Path))
-@click.option("--course-id", default="grovelab", show_default=True, help="For a new course.")
+@click.option(
+    "--course-id", default="grovelab", show_default=True, help="nbgrader's id for a new course."
+)
 @click.option("--group", metavar="NAME", help="Share the course with this Unix group.")
 @from_option
 def init(folder: Path, course_id: str, group: str | None, source: str | None) -> None:
@@ -106,7 +110,7 @@ def build(assignments: tuple[str, ...], check: bool, force: bool) -> None:
 @click.argument("assignment")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
-@click.option("--seed", type=SEED, help="For the hidden data. Default: the course's own, else 0.")
+@click.option("--seed", type=SEED, help="The seed of the hidden data. Default: the course's, or 0.")
 @from_option
 @jobs_option
 @unconfined_option
@@ -144,7 +148,9 @@ def score(
 
 @main.command()
 @click.argument("assignment")
-@click.option("--student", "students", multiple=True, help="Only this one. May be repeated.")
+@click.option(
+    "--student", "students", multiple=True, help="Grade only this student. May be repeated."
+)
 @click.option("--force", is_flag=True, help="Grade again even what has not changed.")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @jobs_option
@@ -199,10 +205,24 @@ def report(assignment: str) -> None:
 @main.command("import")
 @click.argument("assignment")
 @click.argument("download", metavar="ZIP", type=FILE)
-@click.option("--roster", metavar="GRADEFILE", type=FILE, help="To tell who is who. Recommended.")
-@click.option("--timezone", metavar="ZONE", help="Take times from a Moodle roster, in this zone.")
+@click.option(
+    "--roster",
+    metavar="GRADEFILE",
+    type=FILE,
+    help="The LMS's grade file, which matches uploads to students. Recommended.",
+)
+@click.option(
+    "--timezone",
+    metavar="ZONE",
+    help="Take hand-in times from a Moodle roster, which are in this time zone.",
+)
 @encoding_option
-@click.option("--zip-encoding", default="utf-8", show_default=True, help="Of names in the zip.")
+@click.option(
+    "--zip-encoding",
+    default="utf-8",
+    show_default=True,
+    help="The text encoding of the file names in the zip.",
+)
 def import_(
     assignment: str,
     download: Path,
@@ -230,9 +250,17 @@ def import_(
 @main.command()
 @click.argument("assignment")
 @click.argument("gradefile", type=FILE)
-@click.option("-o", "--output", type=Path, help="Default: GRADEFILE-ASSIGNMENT.csv.")
-@click.option("--column", metavar="NAME", help="The column to fill, if that is not plain.")
-@click.option("--partial", is_flag=True, help="Also those with written answers still to mark.")
+@click.option(
+    "-o", "--output", type=Path, help="The file to write. Default: GRADEFILE-ASSIGNMENT.csv."
+)
+@click.option(
+    "--column",
+    metavar="NAME",
+    help="The column to fill, if the assignment's name does not identify it.",
+)
+@click.option(
+    "--partial", is_flag=True, help="Also export students whose written answers are not all marked."
+)
 @click.option("--scale", is_flag=True, help="Scale the marks to the grade file's maximum.")
 @encoding_option
 def export(assignment: str, gradefile: Path, output: Path | None, **options: Any) -> None:

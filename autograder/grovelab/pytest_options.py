@@ -5,6 +5,7 @@ the options would come too late: pytest would take the submission for a path of 
 a conftest.py that the student handed in.
 """
 
+import os
 from pathlib import Path
 
 import pytest
@@ -44,7 +45,7 @@ def _with_parents(here: Path, arguments: list[str]) -> list[Path]:
 def _is_ours(folder: Path) -> bool:
     """Whether it is a course's autograder/."""
     conftest = folder / "conftest.py"
-    is_named = folder.name == "autograder" and conftest.is_file()
+    is_named = folder.name == "autograder" and os.path.isfile(conftest)
     return is_named and b"grovelab" in conftest.read_bytes()
 
 

@@ -20,7 +20,8 @@ class _Subject(NamedTuple):
     label: str
     source: str
     wrong_task: str | None = None
-    hint: str | None = None
+    mistake_id: str | None = None
+    """None for a right solution or a mutant."""
 
 
 @dataclass
@@ -62,12 +63,15 @@ def audit(
         )
         for (subject, seed), done in with_progress(graded, len(trials)):
             result = done.result
-            if subject.wrong_task and not subject.hint and result.status == "graded":
+            if subject.wrong_task and not subject.mistake_id and result.status == "graded":
                 if result.tasks[subject.wrong_task].status == "passed":
                     survivors.add(subject.label)
             elif fault := _fault(subject, result):
                 findings.faults.setdefault(subject.label, f"under seed {seed} {fault}")
-            elif subject.wrong_task and result.tasks[subject.wrong_task].mistake != subject.hint:
+            elif (
+                subject.wrong_task
+                and result.tasks[subject.wrong_task].mistake_id != subject.mistake_id
+            ):
                 misnamed.setdefault(subject.label, []).append(
                     result.tasks[subject.wrong_task].mistake
                 )
@@ -96,10 +100,9 @@ def _mistakes(
             findings.faults[task] = "has fewer than two mistakes in the catalogue"
         for number, mistake in enumerate(mistakes, 1):
             label = f"{task} #{number} ({mistake.hint[:50]})"
+            # A stale mistake gives no source. The judges refuse to start, and name it.
             if source := mistake.applied_to(reference.functions[task]):
-                yield _Subject(label, reference.module(**{task: source}), task, mistake.hint)
-            else:
-                findings.faults[label] = "its old text is not in the reference exactly once"
+                yield _Subject(label, reference.module(**{task: source}), task, mistake.id)
 
 
 def _fault(subject: _Subject, result: Result) -> str | None:

@@ -56,16 +56,20 @@ class Examination:
         self._reference_for = reference_for
         self._attempts = {task: Attempts([]) for task in graded if task in submission.answers}
         self._incomplete: set[str] = set()
-        self.times = StepTimes()
+        self._times = StepTimes()
+        self.places_stopped: list[str] = []
+        """The cells in which a top-level statement had to be stopped."""
 
     def run(self) -> dict[str, Attempts]:
         self._run_as_in_the_kernel()
         self._run_repaired()
+        # Taken now, since nothing but marks may come out of the run with stand-ins.
+        self.places_stopped = self._times.places_stopped()
         self._run_with_stand_ins()
         return self._attempts
 
     def _run_as_in_the_kernel(self) -> None:
-        with Replay(self._sandbox, self.times) as replay:
+        with Replay(self._sandbox, self._times) as replay:
             for task in self._programs.in_order(self._attempts):
                 program = self._programs.as_in_the_kernel(task)
                 replay.load(program)
@@ -81,13 +85,13 @@ class Examination:
             program = self._repair(task)
             if program or not attempts.own:  # an earlier task may only have seemed endless
                 program = program or self._programs.as_in_the_kernel(task)
-                with Replay(self._sandbox, self.times) as replay:
+                with Replay(self._sandbox, self._times) as replay:
                     attempts.own.insert(0, self._suite.run(task, program, replay))
 
     def _run_with_stand_ins(self) -> None:
         """Tasks go in the reference's order, so the worker has not yet seen a task's solution."""
         wrong = set(self._functions) - self._submission.answers.keys()
-        with Replay(self._sandbox, self.times) as replay:
+        with Replay(self._sandbox, self._times) as replay:
             for task in self._functions:
                 attempts = self._attempts.get(task)
                 if attempts is None or attempts.is_right_alone:

@@ -121,7 +121,7 @@ class Grader:
                 counted[task] = credit.attempt
             else:
                 tasks[task] = points.not_attempted(task, suite.checks[task], worth)
-        stopped = examination.times.places_stopped()
+        stopped = examination.places_stopped
         has_failed = any(task.status == "failed" for task in tasks.values())
         return tasks, counted, [_left_out(stopped)] if stopped and has_failed else []
 
