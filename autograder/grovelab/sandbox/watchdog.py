@@ -56,11 +56,12 @@ class Budget:
 
     def tick(self) -> None:
         self._ticks += 1
-        if self._ticks == 1 and not self.is_brief:
-            return  # most tasks end before a second tick, and looking costs time
+        interval = 1 if self.is_brief else 2  # looking costs time, and a task's limits are long
+        if self._ticks % interval:
+            return
         cpu = self._cpu()
         if cpu == self._last_cpu and not self._is_waiting_for_the_machine():
-            self._ticks_asleep += 1
+            self._ticks_asleep += interval
         self._last_cpu = cpu
         self.is_starved = self._ticks * _TICK > limits.WALL_SECONDS
         sleep_limit = limits.STATEMENT_SECONDS if self.is_brief else limits.SLEEP_SECONDS
