@@ -7,6 +7,7 @@ from pathlib import Path
 
 from traitlets.config.loader import PyFileConfigLoader
 
+from grovelab.classroom.team import SHARED_MODE
 from grovelab.course.edition import Files, normalised
 from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError
@@ -42,7 +43,6 @@ from grovelab.classroom.config import configure  # noqa: E402
 configure(get_config())  # noqa: F821
 """
 _ANSWERS = ("solutions", "source", "autograder")
-_TEAM_MODE = 0o2770
 
 
 def init(
@@ -56,7 +56,7 @@ def init(
     if config.exists():
         _require_usual_layout(config, course)
     is_new = not (root.exists() and any(root.iterdir()))
-    is_teams = root.exists() and stat.S_IMODE(root.stat().st_mode) == _TEAM_MODE
+    is_teams = root.exists() and stat.S_IMODE(root.stat().st_mode) == SHARED_MODE
 
     if course.graders.is_dir() or course.stamp.exists():
         if not config.exists():
@@ -107,7 +107,7 @@ def _make_folders(course: Course, is_teams: bool) -> list[str]:
         mode = stat.S_IMODE(folder.stat().st_mode)
         if os.name == "posix" and mode & stat.S_IRWXO:
             # A group that may write here is the staff. One that may only read could be anyone.
-            folder.chmod(mode & (_TEAM_MODE if mode & stat.S_IWGRP else 0o700))
+            folder.chmod(mode & (SHARED_MODE if mode & stat.S_IWGRP else 0o700))
             remarks.append(f"Closed {folder} to other accounts, since it now holds answers.")
     return remarks
 

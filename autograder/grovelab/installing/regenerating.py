@@ -43,10 +43,9 @@ def plan_generated_files(plan: Plan) -> list[str]:
 
 def _build(plan: Plan, assignment: str) -> dict[str, bytes]:
     """The generated files as `grovelab build` would write them after the upgrade."""
-    course, generated = plan.course, plan.course.generated(assignment)
-    paths = [*course.graders.rglob("*.py"), *course.solution(assignment).parent.glob("*.py")]
-    names = {*plan.new, *map(plan.name, [*paths, course.lesson(assignment)])}
-    names -= set(map(plan.name, generated))
+    course = plan.course
+    names = {*plan.new, *map(plan.name, [course.solution(assignment), course.lesson(assignment)])}
+    names -= set(map(plan.name, course.generated(assignment)))
     merged = {name: plan.changes.get(name, plan.yours(name)) for name in names}
     with tempfile.TemporaryDirectory() as folder:
         scratch = Course(Path(folder))
