@@ -12,6 +12,8 @@ from nbgrader.api import Gradebook
 from tools import samples
 
 BIN = Path(sys.executable).parent
+WITHOUT_PRIVILEGES = ("setpriv", "--bounding-set=-all") if os.geteuid() == 0 else ()
+"""Put before a command, so that files' modes bind it even when root runs the tests."""
 
 
 def run(*command, cwd, check=True, bin=BIN, **options):

@@ -2,6 +2,10 @@
 
 MB = 2**20
 
+# What `nbgrader collect` copies. It counts what grading passes over, such as a virtual environment.
+COLLECTED_DEPTH = 50
+COLLECTED_ENTRIES = 50_000
+
 # What is handed in
 SUBMISSION_BYTES = 100 * MB
 SUBMISSION_ENTRIES = 5000

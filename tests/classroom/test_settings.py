@@ -68,7 +68,7 @@ def test_the_servers_exchange_and_export_plugins_stand(open_room):
         collect = ExchangeFactory(config=room.config).collect
         return collect.__name__, ExportApp(config=room.config).plugin_class.__name__
 
-    assert plugins(open_room()) == ("CollectWithoutLinks", "CsvExport")
+    assert plugins(open_room()) == ("CarefulCollect", "CsvExport")
     theirs = open_room(
         "c.ExchangeFactory.collect = 'nbgrader.exchange.abc.ExchangeCollect'",
         "c.ExportApp.plugin_class = 'nbgrader.plugins.CsvExportPlugin'",

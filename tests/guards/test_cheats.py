@@ -158,7 +158,8 @@ def test_a_link_is_not_followed_by_collect_either(course):
     samples.save(samples.notebook(HW, {}), folder / f"{HW}.ipynb")
     (folder / f"{HW}.py").symlink_to(course.root / "solutions" / f"{HW}.py")
     course.run("nbgrader", "collect", HW)
-    assert [p.name for p in (course.root / "submitted/linked" / HW).iterdir()] == [f"{HW}.ipynb"]
+    collected = {path.name for path in (course.root / "submitted/linked" / HW).iterdir()}
+    assert collected == {f"{HW}.ipynb", "timestamp.txt"}
 
 
 def test_escapes_and_formulas_stay_text(graded):

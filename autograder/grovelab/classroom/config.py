@@ -36,7 +36,7 @@ def configure(c: Config) -> None:
         converter.preprocessors.append(f"{_PLUGINS}.refusing.RequireCurrent")
     c.GenerateFeedback.preprocessors.append(f"{_PLUGINS}.feedback.CurrentPenalty")
     c.ExportApp.setdefault("plugin_class", Default(f"{_PLUGINS}.export.CsvExport"))
-    c.ExchangeFactory.setdefault("collect", Default(f"{_PLUGINS}.collect.CollectWithoutLinks"))
+    c.ExchangeFactory.setdefault("collect", Default(f"{_PLUGINS}.collect.CarefulCollect"))
 
     app = _app_reading_the_configuration()
     if app is None or app.coursedir is None:

@@ -1,11 +1,6 @@
-"""Puts imported files in `submitted/`, and keeps whatever they replace.
-
-All is unpacked elsewhere first and moved by whole folders, so a run that is killed leaves no
-half of a submission, and may simply be repeated.
-"""
+"""Decides which imported files replace what is in `submitted/`, and withholds outdated marks."""
 
 import hashlib
-import shutil
 from datetime import datetime
 from pathlib import Path
 
@@ -13,6 +8,7 @@ import msgspec
 from nbgrader.api import Gradebook
 
 from grovelab.classroom.room import Classroom
+from grovelab.classroom.shelf import Shelf, write_files
 from grovelab.lms.register import Imported, Register
 from grovelab.submission.files import NBGRADER_FILES
 
@@ -22,10 +18,9 @@ have none, so a replaced one's is set to this until it is graded again. It is ne
 
 
 class Placer:
-    def __init__(self, room: Classroom, assignment: str, register: Register) -> None:
+    def __init__(self, room: Classroom, assignment: str, register: Register, shelf: Shelf) -> None:
         self._room, self._assignment, self._register = room, assignment, register
-        self._staging = register.folder / "unpacking"
-        shutil.rmtree(self._staging, ignore_errors=True)
+        self._shelf = shelf
         self.staged: dict[str, tuple[Imported, str]] = {}
         """Each student's entry and new digest."""
         self.unchanged = 0
@@ -36,11 +31,11 @@ class Placer:
         stamp = {"timestamp.txt": f"{time:%Y-%m-%d %H:%M:%S} UTC".encode()} if time else {}
         # Going by the last import lets a repair that the instructor made in the folder stand.
         if folder.is_dir() and (digest == entry.digest or _holds(folder, files)):
-            _write(folder, stamp)
+            write_files(folder, stamp)
             entry.digest = digest
             self.unchanged += 1
         else:
-            _write(self._staging / entry.student, files | stamp)
+            self._shelf.stage(entry.student, files | stamp)
             self.staged[entry.student] = entry, digest
 
     def finish(self, gradebook: Gradebook) -> list[Path]:
@@ -51,22 +46,13 @@ class Placer:
         gradebook.db.commit()
         kept = []
         for student, (entry, digest) in self.staged.items():
-            folder = self._room.submitted(self._assignment, student)
             # Without timestamps, stock autograde would skip whoever has an autograded folder.
-            steps = {
-                "submitted": folder,
-                "autograded": self._room.autograded(self._assignment, student),
-            }
-            if earlier := {name: path for name, path in steps.items() if path.exists()}:
-                shelf = self._register.new_shelf(student)
-                for name, path in earlier.items():
-                    shutil.move(path, shelf / name)
-                kept.append(shelf.relative_to(self._room.course.root))
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(self._staging / student, folder)
+            autograded = self._room.autograded(self._assignment, student)
+            if place := self._shelf.swap_in(student, autograded=autograded):
+                kept.append(place)
             entry.digest = digest
         self._register.save()
-        shutil.rmtree(self._staging, ignore_errors=True)
+        self._shelf.clear_staging()
         return kept
 
 
@@ -76,11 +62,3 @@ def _holds(folder: Path, files: dict[str, bytes]) -> bool:
         there[name].stat().st_size == len(data) and there[name].read_bytes() == data
         for name, data in files.items()
     )
-
-
-def _write(folder: Path, files: dict[str, bytes]) -> None:
-    for name, data in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.unlink(missing_ok=True)  # never write through a link
-        path.write_bytes(data)

@@ -2,6 +2,7 @@
 
 from grovelab.classroom.marks import read_marks
 from grovelab.classroom.room import Classroom
+from grovelab.classroom.shelf import Shelf
 from grovelab.errors import Unreadable
 from grovelab.lms.download import Download
 from grovelab.lms.enrolling import NOT_IMPORTED, enrol, identify
@@ -25,9 +26,10 @@ def import_download(
     people = identify(download, roster, summary)
     times = submission_times(roster, timezone) if timezone else {}
     with room.gradebook() as gradebook, room.lock(assignment):
+        shelf = Shelf(room, assignment)
         register = Register(room, assignment, download.lms)
         enrol(gradebook, read_marks(room, gradebook, assignment), register, people, roster, summary)
-        placer = Placer(room, assignment, register)
+        placer = Placer(room, assignment, register, shelf)
         for key, person in people.items():
             upload = download.uploads[key]
             try:
