@@ -38,6 +38,8 @@ def test_gini() -> None:
         example(np.array([0.0, 1.0, 1.0, 1.0]), gives=0.375),
         example(np.array([1.0, 1.0]), gives=0.0),
         example(np.array([]), gives=0.0),
+        # Do not round the result.
+        example(np.array([0.0] * 14 + [1.0]), gives=28 / 225),
     )
 
 
@@ -57,6 +59,8 @@ def test_entropy() -> None:
         example(np.array([0.0, 1.0]), gives=1.0),
         example(np.array([0.0, 0.0, 0.0]), gives=0.0),
         example(np.array([]), gives=0.0),
+        # Do not round the result.
+        example(np.array([0.0] * 20 + [1.0]), gives=0.27619543),
     )
 
 
@@ -75,6 +79,10 @@ def test_misclassification() -> None:
         example(np.array([0.0, 1.0, 1.0, 1.0]), gives=0.25),
         example(np.array([0.0, 0.0, 1.0, 0.0, 0.0]), gives=0.2),
         example(np.array([]), gives=0.0),
+        # Do not round the result.
+        example(np.array([1.0, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]), gives=1 / 14),
+        # A pure node.
+        example(np.array([1.0, 1.0]), gives=0.0),
     )
 
 
@@ -93,6 +101,8 @@ def test_variance() -> None:
         example(np.array([1.0, 2.0, 6.0]), gives=14 / 3),
         example(np.array([-2.5]), gives=0.0),
         example(np.array([]), gives=0.0),
+        # Fractional targets of both signs, one of them repeated.
+        example(np.array([0.25, -0.5, 0.25, 0.75, 0.5, -0.25, 0.125]), gives=0.15497449),
     )
 
 
@@ -117,6 +127,12 @@ def test_split_gain() -> None:
         ),
         example(np.array([1.0, 6.0, 2.0]), np.array([True, False, True]), variance, gives=4.5),
         example(np.array([0.0, 1.0]), np.array([True, True]), gini, gives=0.0),
+        # Both children are mixed, and they differ in size.
+        example(
+            np.array([1.0, 0, 0, 1, 1, 0, 1]),
+            np.array([True, False, True, False, True, False, True]), entropy,
+            gives=0.12808528,
+        ),
     )
 
 
@@ -137,6 +153,12 @@ def test_gain_ratio() -> None:
         ),
         example(np.array([0.0, 1.0, 1.0]), np.array([True, False, False]), gives=1.0),
         example(np.array([0.0, 1.0]), np.array([False, False]), gives=0.0),
+        # Both children are mixed, and the left one is the larger.
+        example(
+            np.array([1.0, 0, 0, 1, 1, 1, 0]),
+            np.array([True, True, False, True, False, True, True]),
+            gives=0.0069257,
+        ),
     )
 
 
@@ -181,6 +203,15 @@ def test_best_split() -> None:
             gives=Split(0, 2.0, 0.12),
         ),
         example(np.array([[1.0], [2.0]]), np.array([1.0, 1.0]), gini, gives=None),
+        # The last of three features wins, and min_leaf holds on the right side too.
+        example(
+            np.array([
+                [4, 7, 0.5], [4, 0.5, 2.5], [4, 4, -1.5], [0.5, 4, 0.5], [0.5, 0.5, 2.5], [5, 7, 4],
+                [7, 6, -1.5],
+            ]),
+            np.array([0.0, 0, 0, 1, 0, 0, 1]), entropy, 3,
+            gives=Split(2, 0.5, 0.291692),
+        ),
     )
 
 
@@ -241,6 +272,44 @@ def test_grow_tree() -> None:
             1.0,
             gives=Node(3.0, 0, 2.0, Node(1.5), Node(6.0)),
         ),
+        # Both children split again, and then max_depth 2 stops the tree.
+        example(
+            np.array([
+                [2.5, 6], [1.5, 2.5], [2.5, 6], [1.5, 5], [2.5, 5], [7, 5], [7, 0.5], [2.5, 7],
+            ]),
+            np.array([-6.0, 8, 5, 3, 7, -3, -2, -2]), variance, 2,
+            gives=Node(
+                1.25, 0, 1.5,
+                Node(5.5, 1, 2.5, Node(8.0), Node(3.0)),
+                Node(-1 / 6, 0, 2.5, Node(1.0), Node(-2.5)),
+            ),
+        ),
+        # min_leaf 2 holds below the root, on both sides.
+        example(
+            np.array([
+                [1.5, 5], [0.5, 8], [3, 6], [4, 5], [6, 8], [6, 8], [1.5, 7], [6, 6], [6, 8],
+                [6, 4],
+            ]),
+            np.array([2.0, -1, -3, 3, 7, 6, 2, -1, -5, 2]), variance, 4, 2,
+            gives=Node(
+                1.2, 0, 3.0,
+                Node(0.0, 1, 6.0, Node(-0.5), Node(0.5)),
+                Node(2.0, 1, 6.0, Node(4 / 3), Node(8 / 3)),
+            ),
+        ),
+        # The criterion and min_gain 0.2 hold at every level.
+        example(
+            np.array([
+                [6, 7], [6, 0.5], [2.5, 7], [3, 8], [0.5, -1.5], [2.5, 0.5], [4, 0.5], [3, 8],
+                [4, 0.5], [4, 1.5],
+            ]),
+            np.array([0.0, 1, 1, 0, 1, 1, 1, 0, 0, 1]), entropy, 4, 1, 0.2,
+            gives=Node(
+                0.6, 1, 7.0,
+                Node(0.75, 0, 2.5, Node(1.0), Node(0.6, 1, 1.5, Node(0.75), Node(0.0))),
+                Node(0.0),
+            ),
+        ),
     )
 
 
@@ -268,6 +337,16 @@ def test_decision_path() -> None:
             gives=[(0, 2.0, True)],
         ),
         example(Node(0.4), np.array([4.0, 7.0]), gives=[]),
+        # Left, right, left: three levels down, past splits that the row never meets.
+        example(
+            Node(
+                0.5, 2, -0.5,
+                Node(0.4, 0, 1 / 6, Node(0.0), Node(0.6, 2, -2.5, Node(1.0), Node(0.0))),
+                Node(0.7, 1, 4.0, Node(1.0), Node(0.0)),
+            ),
+            np.array([0.25, 9.0, -3.0]),
+            gives=[(2, -0.5, True), (0, 1 / 6, False), (2, -2.5, True)],
+        ),
     )
 
 
@@ -308,6 +387,20 @@ def test_feature_importances() -> None:
             gini,
             gives=np.array([0.0, 0.0]),
         ),
+        # Splits on both sides of the root. Feature 0 earns credit twice.
+        example(
+            Node(
+                0.625, 2, 2.5,
+                Node(1 / 3, 1, 6.0, Node(0.0), Node(1.0)),
+                Node(0.8, 0, 0.5, Node(1.0), Node(0.5, 0, 3.0, Node(0.0), Node(1.0))),
+            ),
+            np.array([
+                [8, 6, 6], [3, 7, 7], [-1.5, 2.5, 7], [0.5, 7, 7], [3, 8, -1.5], [4, 6, 2.5],
+                [0.5, 2.5, 7], [0.5, 2.5, -1.5],
+            ]),
+            np.array([1.0, 0, 1, 1, 1, 0, 1, 0]), entropy,
+            gives=np.array([0.47274621, 0.3608012, 0.16645258]),
+        ),
     )
 
 
@@ -346,6 +439,29 @@ def test_fit_bagging() -> None:
             np.random.default_rng(0),
             gives=[Node(0.75)],
         ),
+        # Another generator gives other samples. max_depth 1 stops the second tree.
+        example(
+            np.array([[8, 6], [1.5, 8], [6, 6], [2.5, 2.5], [0.5, 0.5], [3, 6], [6, 6], [1.5, 5]]),
+            np.array([1.0, 0, 1, 1, 0, 0, 0, 0]), 2, 1, 1, np.random.default_rng(7),
+            gives=[Node(0.0), Node(0.625, 0, 1.5, Node(0.0), Node(5 / 7))],
+        ),
+        # Three trees, each with max_depth 2 and min_leaf 2.
+        example(
+            np.array([
+                [-1.5, 8], [6, 8], [5, 1.5], [-1.5, -1.5], [5, 1.5], [8, 1.5], [8, 6], [8, -1.5],
+                [3, 1.5],
+            ]),
+            np.array([0.0, 0, 0, 1, 0, 0, 1, 1, 0]), 3, 2, 2, np.random.default_rng(18),
+            gives=[
+                Node(4 / 9, 1, -1.5, Node(1.0), Node(1 / 6, 0, 5.0, Node(0.0), Node(0.5))),
+                Node(1 / 3, 1, 1.5, Node(1 / 7, 0, 5.0, Node(0.0), Node(0.2)), Node(1.0)),
+                Node(
+                    5 / 9, 0, 6.0,
+                    Node(0.25, 0, 3.0, Node(0.5), Node(0.0)),
+                    Node(0.8, 1, 1.5, Node(0.5), Node(1.0)),
+                ),
+            ],
+        ),
     )
 
 
@@ -370,4 +486,15 @@ def test_majority_vote() -> None:
             gives=np.array([0.0, 1.0, 1.0]),
         ),
         example([Node(0.5)], np.array([[1.0]]), gives=np.array([0.0])),
+        # Votes count, not confidence: the rows get 1, 2, 3 and 2 votes of four.
+        example(
+            [
+                Node(0.5, 0, 1.5, Node(0.4), Node(0.9)),
+                Node(0.5, 1, 0.5, Node(0.4), Node(0.55)),
+                Node(0.5, 0, 2.5, Node(0.95), Node(0.2)),
+                Node(0.45),
+            ],
+            np.array([[1.0, 0], [2, 0], [2, 1], [3, 1]]),
+            gives=np.array([0.0, 0.0, 1.0, 0.0]),
+        ),
     )

@@ -40,6 +40,11 @@ def test_squared_derivatives() -> None:
             gives=(np.array([-2.0, 3.0]), np.array([1.0, 1.0])),
         ),
         example(np.array([0.5]), np.array([0.5]), gives=(np.array([0.0]), np.array([1.0]))),
+        # Every row has its own score. Do not round.
+        example(
+            np.array([0.0, -1.5, 2.0]), np.array([1 / 6, 0.25, -2.5]),
+            gives=(np.array([1 / 6, 1.75, -4.5]), np.array([1.0, 1.0, 1.0])),
+        ),
     )
 
 
@@ -60,6 +65,11 @@ def test_absolute_derivatives() -> None:
             gives=(np.array([-1.0, 1.0, 0.0]), np.array([1.0, 1.0, 1.0])),
         ),
         example(np.array([0.0]), np.array([0.25]), gives=(np.array([1.0]), np.array([1.0]))),
+        # Every row has its own score, and the smallest difference has a sign.
+        example(
+            np.array([-2.0, 0.5, -1.5]), np.array([-2.00001, 0.75, 3.0]),
+            gives=(np.array([-1.0, 1.0, 1.0]), np.array([1.0, 1.0, 1.0])),
+        ),
     )
 
 
@@ -82,6 +92,11 @@ def test_huber_derivatives() -> None:
         example(
             np.array([6.0, 1.0]), np.array([4.0, 4.0]), delta=2.5,
             gives=(np.array([-2.0, 2.5]), np.array([1.0, 1.0])),
+        ),
+        # A small delta clips on both sides. Do not round.
+        example(
+            np.array([0.0, 0.5, -1.0]), np.array([1 / 6, -0.25, 2.0]), delta=0.3,
+            gives=(np.array([1 / 6, -0.3, 0.3]), np.array([1.0, 1.0, 1.0])),
         ),
     )
 
@@ -107,6 +122,14 @@ def test_logistic_derivatives() -> None:
             np.array([1.0, 1.0]), np.array([-1000.0, 1000.0]),
             gives=(np.array([-1.0, 0.0]), np.array([1e-6, 1e-6])),
         ),
+        # Scores of both signs, for both labels. Do not round.
+        example(
+            np.array([1.0, 0, 0, 1]), np.array([-0.7, -2.5, 1.2, 3.0]),
+            gives=(
+                np.array([-0.66818777, 0.07585818, 0.76852478, -0.04742587]),
+                np.array([0.22171287, 0.07010372, 0.17789444, 0.04517666]),
+            ),
+        ),
     )
 
 
@@ -125,6 +148,10 @@ def test_log_odds() -> None:
         example(np.array([1.0, 1.0, 1.0, 0.0]), gives=1.0986123),
         example(np.array([0.0, 1.0]), gives=0.0),
         example(np.array([0.0, 0.0]), gives=-13.8155096),
+        # The mean is clipped from above too.
+        example(np.array([1.0, 1.0, 1.0]), gives=13.81550956),
+        # Ones are the minority. Do not round.
+        example(np.array([1.0, 0, 0, 1, 0, 1, 0, 0, 1, 0, 1]), gives=-0.18232156),
     )
 
 
@@ -145,6 +172,12 @@ def test_log_loss() -> None:
         example(np.array([1.0, 0.0]), np.log([3.0, 3.0]), gives=0.836988, within=1e-5),
         example(np.array([1.0, 0.0, 0.0]), np.zeros(3), gives=0.693147, within=1e-5),
         example(np.array([1.0]), np.array([-10.0]), gives=10.000045, within=1e-5),
+        # Scores of both signs, for both labels. The last row is confidently wrong.
+        example(
+            np.array([1.0, 0, 1, 0]), np.array([-0.7, -2.5, 3.0, 14.0]),
+            gives=3.80766599,
+            within=1e-5,
+        ),
     )
 
 
@@ -163,6 +196,8 @@ def test_leaf_value() -> None:
         example(np.array([-3.0, -1.0]), np.array([1.0, 1.0]), 0.0, gives=2.0),
         example(np.array([-3.0, -1.0]), np.array([1.0, 1.0]), 1.0, gives=4 / 3),
         example(np.array([0.5, 0.25]), np.array([0.25, 0.25]), 2.5, gives=-0.25),
+        # Gradients of both signs, with unequal Hessians. Do not round.
+        example(np.array([1.5, -3.0, 1.0]), np.array([0.5, 2.0, 0.25]), 0.25, gives=1 / 6),
     )
 
 
@@ -189,6 +224,12 @@ def test_newton_gain() -> None:
         example(
             np.array([0.5, -0.5]), np.array([0.25, 0.125]), np.array([False, True]), 0.0,
             gives=3.0,
+        ),
+        # Sides of unequal size, unequal Hessians, and a penalty that is neither 0 nor 1.
+        example(
+            np.array([1.0, -0.5, 0.5, 0.25, -0.75]), np.array([0.5, 2, 1.5, 0.25, 1]),
+            np.array([True, False, True, False, True]), 2.5,
+            gives=0.08317256,
         ),
     )
 
@@ -233,12 +274,22 @@ def test_best_newton_split() -> None:
             np.array([-3.0, -1.0, 2.0, 4.0]), np.ones(4), 1.0, 1, features=[0],
             gives=Split(0, 5.0, 38 / 15),
         ),
-        example(  # min_leaf 2 forbids the better cut, at 1.0
+        # min_leaf 2 forbids the better cut, at 1.0.
+        example(
             np.array([[1.0], [2.0], [3.0], [4.0]]),
             np.array([-6.0, 2.0, 2.0, 2.0]), np.full(4, 0.5), 0.0, 2,
             gives=Split(0, 2.0, 32.0),
         ),
         example(np.array([[1.0], [2.0]]), np.array([-3.0, -1.0]), np.ones(2), 1.0, 1, gives=None),
+        # The feature is a column of X, not a place in `features`. min_leaf holds on the right too.
+        example(
+            np.array([
+                [8, 1.5, 5], [4, 4, 2.5], [8, 2.5, -1.5], [4, 4, -1.5], [6, 7, 0.5], [2.5, 5, 4],
+            ]),
+            np.array([1.0, 0, -2, 2, -1, -5]) / 4, np.array([0.5, 1, 0.5, 0.5, 1.5, 0.5]), 2.5, 2,
+            features=[2, 0],
+            gives=Split(2, 2.5, 7 / 96),
+        ),
     )
 
 
@@ -277,16 +328,44 @@ def test_grow_newton_tree() -> None:
             np.array([-3.0, -1.0, 2.0, 4.0]), np.ones(4), 2, min_leaf=1,
             gives=Node(-0.4, 1, 2.0, Node(4 / 3), Node(-2.0)),
         ),
-        example(  # with no penalty, a child splits again
+        # With no penalty, a child splits again.
+        example(
             np.array([[1.0], [2.0], [3.0]]),
             np.array([-3.0, -1.0, 7.0]), np.ones(3), 2, lam=0.0, min_leaf=1,
             gives=Node(-1.0, 0, 2.0, Node(2.0, 0, 1.0, Node(3.0), Node(1.0)), Node(-7.0)),
         ),
-        example(  # this generator's first draw is feature 0
+        # This generator's first draw is feature 0.
+        example(
             np.array([[5.0, 1.0], [7.0, 2.0], [5.0, 3.0], [7.0, 4.0]]),
             np.array([-3.0, -1.0, 2.0, 4.0]), np.ones(4), 1,
             min_leaf=1, max_features=1, rng=np.random.default_rng(1),
             gives=Node(-0.4, 0, 5.0, Node(1 / 3), Node(-1.0)),
+        ),
+        # Both children split, with their own g and h and the same lam.
+        example(
+            np.array([[0.5, 5], [3, 1.5], [4, -1.5], [6, 7], [0.5, 1.5], [5, 5], [5, 3], [8, 3]]),
+            np.array([5.0, 0, 3, -1, -1, -5, 4, -4]),
+            np.array([0.5, 0.5, 0.5, 2, 0.5, 0.5, 2, 0.5]), 2, lam=0.5, min_leaf=1,
+            gives=Node(
+                -2 / 15, 0, 4.0,
+                Node(-2.8, 1, 1.5, Node(-1.0), Node(-5.0)),
+                Node(12 / 11, 0, 6.0, Node(0.4), Node(4.0)),
+            ),
+        ),
+        # Every node with 4 rows or more draws its own two features, the left side first.
+        example(
+            np.array([
+                [5, 1.5, 8], [8, 4, 0.5], [-1.5, -1.5, 4], [6, 6, 8], [0.5, 2.5, 3], [0.5, 4, 0.5],
+                [-1.5, 4, 8], [0.5, 4, 4], [6, 4, 4], [0.5, 0.5, 4],
+            ]),
+            np.array([-4.0, -3, -2, -2, 5, 5, 2, -5, 2, -1]),
+            np.array([1, 0.5, 2, 1, 0.5, 1.5, 0.5, 0.5, 1, 1.5]), 3, lam=0.5, min_leaf=2,
+            max_features=2, rng=np.random.default_rng(29),
+            gives=Node(
+                2 / 7, 0, 0.5,
+                Node(-4 / 7, 1, 0.5, Node(0.75), Node(-2.0)),
+                Node(1.75, 2, 4.0, Node(0.5), Node(2.4)),
+            ),
         ),
     )
 
@@ -338,11 +417,51 @@ def test_fit_boosting() -> None:
             min_leaf=1,
             gives=Ensemble(0.0, 0.1, [Node(0.0, 0, 1.0, Node(-0.4), Node(0.4))]),
         ),
-        example(  # this generator's first permutation is 2, 0, 1, 3
+        # This generator's first permutation is 2, 0, 1, 3.
+        example(
             np.array([[1.0], [2.0], [3.0], [4.0]]), np.array([1.0, 2.0, 4.0, 8.0]),
             squared_derivatives, 0.0, 1, 0.1, 0,
             lam=0.0, min_leaf=1, subsample=0.5, rng=np.random.default_rng(0),
             gives=Ensemble(0.0, 0.1, [Node(2.5)]),
+        ),
+        # Three rounds: the scores add up every tree so far, and h changes with them.
+        example(
+            np.array([[2.5, 2.5], [1.5, 2.5], [1.5, 1.5], [1.5, 2.5], [2.5, 2.5], [7, 1.5]]),
+            np.array([1.0, 1, 1, 0, 1, 1]), logistic_derivatives, -0.4, 3, 0.7, 2, lam=0.5,
+            min_leaf=1,
+            gives=Ensemble(
+                -0.4, 0.7,
+                [
+                    Node(1.33507076),
+                    Node(
+                        0.64114784, 0, 1.5,
+                        Node(0.09039242, 1, 1.5, Node(0.50406193), Node(-0.27029988)),
+                        Node(0.92450766),
+                    ),
+                    Node(
+                        0.47658117, 0, 1.5,
+                        Node(0.10123896, 1, 1.5, Node(0.4127547), Node(-0.17351002)),
+                        Node(0.67785484),
+                    ),
+                ],
+            ),
+        ),
+        # Each round draws 6 of the 9 rows and then its features, and updates all 9 scores.
+        example(
+            np.array([
+                [7, 3, 1.5], [6, 4, 5], [-1.5, 1.5, 2.5], [2.5, 4, 0.5], [2.5, -1.5, 2.5],
+                [2.5, 1.5, 0.5], [-1.5, 8, 6], [1.5, -1.5, 0.5], [-1.5, 4, 2.5],
+            ]),
+            np.array([9.0, 6, 3, -2, -5, 8, 0, 6, 6]), squared_derivatives, 1, 3, 0.3, 1, lam=2.0,
+            min_leaf=2, subsample=0.75, max_features=2, rng=np.random.default_rng(34),
+            gives=Ensemble(
+                1, 0.3,
+                [
+                    Node(4.0),
+                    Node(-0.4, 2, 0.5, Node(1.08), Node(-1.72)),
+                    Node(2.632, 0, -1.5, Node(0.7896), Node(3.4216)),
+                ],
+            ),
         ),
     )
 
@@ -369,6 +488,22 @@ def test_staged_scores() -> None:
             gives=np.array([[4.0, 4.0], [3.0, 5.0], [2.5, 5.5]]),
         ),
         example(Ensemble(1.5, 0.1, []), np.zeros((3, 2)), gives=np.array([[1.5, 1.5, 1.5]])),
+        # Three trees, on two features. Do not round.
+        example(
+            Ensemble(
+                -0.25, 0.3,
+                [
+                    Node(0.0, 1, 0.5, Node(5 / 9), Node(2.0)),
+                    Node(-1.0),
+                    Node(0.5, 0, 1.5, Node(3.0), Node(-0.5)),
+                ],
+            ),
+            np.array([[1.0, 0.0], [2.0, 0.5], [1.5, 4.0]]),
+            gives=np.array([
+                [-0.25, -0.25, -0.25], [-1 / 12, -1 / 12, 0.35], [-23 / 60, -23 / 60, 0.05],
+                [31 / 60, -8 / 15, 0.95],
+            ]),
+        ),
     )
 
 
@@ -390,6 +525,10 @@ def test_early_stopping() -> None:
         example([0.9, 0.5, 0.6, 0.7, 0.4], 2, gives=(1, 3)),
         example([0.9, 0.5, 0.6, 0.7, 0.4], 3, gives=(4, 4)),
         example([0.5, 0.5, 0.5], 1, gives=(0, 1)),
+        # A new best starts the wait afresh. A fall that is no new best does not.
+        example([0.9, 1.0, 0.95, 0.6, 0.8, 0.7, 0.65, 0.1], 3, gives=(3, 6)),
+        # The losses run out before the patience does.
+        example([0.7, 0.4, 0.3999999, 0.5], 4, gives=(2, 3)),
     )
 
 
@@ -414,10 +553,26 @@ def test_fit_forest() -> None:
             np.random.default_rng(0),
             gives=[Node(4.5), Node(1.25)],
         ),
-        example(  # this generator draws rows 3, 1, 0, 1
+        # This generator draws rows 3, 1, 0, 1.
+        example(
             np.array([[1.0], [2.0], [3.0], [4.0]]), np.array([1.0, 2.0, 4.0, 8.0]), 1, 1, 1,
             np.random.default_rng(2),
             gives=[Node(3.25, 0, 2.0, Node(5 / 3), Node(8.0))],
+        ),
+        # Two features, max_depth 2 and min_leaf 2.
+        example(
+            np.array([
+                [5, 5], [1.5, 0.5], [7, 3], [0.5, 6], [8, 6], [7, 6], [1.5, 1.5], [8, 3], [8, 6],
+            ]),
+            np.array([9.0, 9, 6, -1, -6, 1, 0, 6, 0]), 2, 2, 2, np.random.default_rng(21),
+            gives=[
+                Node(
+                    20 / 9, 1, 5.0,
+                    Node(5.4, 0, 5.0, Node(4.5), Node(6.0)),
+                    Node(-1.75, 0, 0.5, Node(-1.0), Node(-2.5)),
+                ),
+                Node(16 / 9, 1, 3.0, Node(5.0), Node(1 / 6, 0, 7.0, Node(1 / 3), Node(0.0))),
+            ],
         ),
     )
 
@@ -438,4 +593,10 @@ def test_bias_variance() -> None:
         "bias_variance",
         example(np.array([[1.0, 5.0], [3.0, 5.0]]), np.array([0.0, 6.0]), gives=(2.5, 0.5)),
         example(np.array([[0.0], [3.0], [6.0]]), np.array([3.0]), gives=(0.0, 6.0)),
+        # Three fits at four points, biased in both directions. Do not round.
+        example(
+            np.array([[0.5, 1, -1, 2], [0, 1.5, -0.5, 2], [0.25, 0.25, -1, 3]]),
+            np.array([0.5, 0.75, -0.5, 2]),
+            gives=(5 / 64, 7 / 48),
+        ),
     )

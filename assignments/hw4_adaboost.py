@@ -40,6 +40,14 @@ def test_exponential_derivatives() -> None:
         ),
         example(np.array([-1.0]), np.array([0.0]), gives=(np.array([1.0]), np.array([1.0]))),
         example(np.array([1.0]), np.array([-1.0]), gives=(np.array([-np.e]), np.array([np.e]))),
+        # Rows that are right and wrong, for both labels. Do not round.
+        example(
+            np.array([1.0, -1, -1, 1]), np.array([2.0, -1.8, 0.3, -0.4]),
+            gives=(
+                np.array([-0.13533528, 0.16529889, 1.34985881, -1.4918247]),
+                np.array([0.13533528, 0.16529889, 1.34985881, 1.4918247]),
+            ),
+        ),
     )
 
 
@@ -76,10 +84,18 @@ def test_best_stump() -> None:
             gives=Node(ANY, 0, 4.0, Node(1.0), Node(-1.0)),
         ),
         example(
-            np.array([[1.0, 7.0], [2.0, 5.0], [3.0, 9.0], [4.0, 5.0]]),
+            np.array([[1.0, 7.0], [2.0, 5.5], [3.0, 9.0], [4.0, 5.5]]),
             np.array([-1.0, 1.0, -1.0, 1.0]),
             np.array([1.0, 2.0, 3.0, 4.0]),
-            gives=Node(ANY, 1, 5.0, Node(1.0), Node(-1.0)),
+            gives=Node(ANY, 1, 5.5, Node(1.0), Node(-1.0)),
+        ),
+        # No stump beats predicting +1 everywhere, yet the leaves must differ.
+        example(
+            np.array([
+                [7, 0.5, 8], [7, -1.5, 6], [0.5, -1.5, 2.5], [7, 5, 7], [8, 0.5, 7], [7, 2.5, 2.5],
+            ]),
+            np.array([1.0, 1, 1, 1, 1, -1]), np.array([1.5, 1, 2, 3, 3, 1]),
+            gives=Node(ANY, 2, 2.5, Node(-1.0), Node(1.0)),
         ),
     )
 
@@ -99,6 +115,8 @@ def test_stump_weight() -> None:
         example(0.2, gives=0.69314718),
         example(0.5, gives=0.0),
         example(0.0, gives=11.51292546),
+        # An error above one half gives a negative weight. Do not round.
+        example(0.57, gives=-0.14092558),
     )
 
 
@@ -128,6 +146,11 @@ def test_reweight() -> None:
             np.array([-1.0, -1.0]),
             np.log(3),
             gives=np.array([0.75, 0.25]),
+        ),
+        # Unequal weights that do not total 1, and a negative alpha. Do not round.
+        example(
+            np.array([0.5, 2, 1, 3]), np.array([1.0, -1, 1, -1]), np.array([1.0, 1, -1, -1]), -0.3,
+            gives=np.array([0.09715463, 0.21327837, 0.10663919, 0.5829278]),
         ),
     )
 
@@ -170,6 +193,22 @@ def test_fit_adaboost() -> None:
         example(
             np.array([[1.0], [1.0], [2.0], [2.0]]), np.array([-1.0, 1.0, -1.0, 1.0]), 10, gives=[]
         ),
+        # A weak stump, with an error share of 0.4, is still kept. Do not round.
+        example(
+            np.array([[1.0], [1], [2], [2], [2]]), np.array([1.0, -1, 1, 1, -1]), 1,
+            gives=[(0.20273255, Node(ANY, 0, 1.0, Node(-1.0), Node(1.0)))],
+        ),
+        # Four rounds on two features. Each round reweights the weights of the one before.
+        example(
+            np.array([[8, 4], [0.5, 1.5], [3, 4], [8, -1.5], [7, 7], [3, 1.5], [5, 2.5]]),
+            np.array([-1.0, 1, -1, 1, 1, 1, 1]), 4,
+            gives=[
+                (0.89587973, Node(ANY, 1, 2.5, Node(1.0), Node(-1.0))),
+                (0.80471896, Node(ANY, 0, 7.0, Node(1.0), Node(-1.0))),
+                (0.86730053, Node(ANY, 0, 3.0, Node(-1.0), Node(1.0))),
+                (0.77022252, Node(ANY, 1, 2.5, Node(1.0), Node(-1.0))),
+            ],
+        ),
     )
 
 
@@ -200,5 +239,15 @@ def test_margins() -> None:
             np.array([[9.0, 5.0], [0.0, 6.0]]),
             np.array([1.0, 1.0]),
             gives=np.array([1.0, -1.0]),
+        ),
+        # Three stumps on two features, with alphas that do not total 1.
+        example(
+            [
+                (0.9, Node(0.0, 1, 0.5, Node(1.0), Node(-1.0))),
+                (0.7, Node(0.0, 0, 1.5, Node(-1.0), Node(1.0))),
+                (0.5, Node(0.0, 1, 2.5, Node(-1.0), Node(1.0))),
+            ],
+            np.array([[1.0, 0], [2, 1], [2, 3], [0, 2.5]]), np.array([1.0, -1, 1, 1]),
+            gives=np.array([-1 / 7, 1 / 3, 1 / 7, -1.0]),
         ),
     )

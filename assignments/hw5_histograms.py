@@ -59,6 +59,13 @@ def test_exact_split() -> None:
         ),
         # With a penalty, parting two like rows has a negative gain.
         example(np.array([1.0, 2.0]), np.array([3.0, 3.0]), np.ones(2), 1.0, 1, gives=None),
+        # x is unsorted and h is uneven, so h must be sorted with it. lam is in all three terms.
+        example(
+            np.array([0.5, 8, 0.5, 1.5, -1.5, 2.5, 6]),
+            np.array([-0.1, -0.5, 0.1, -0.4, -0.2, 0.4, 0]), np.array([2, 1, 1, 1, 0.5, 2, 0.5]),
+            2.5, 2,
+            gives=(2.5, 0.02027778),
+        ),
     )
 
 
@@ -86,6 +93,16 @@ def test_bin_edges() -> None:
         # The quantiles are 0, 0 and 2.
         example(np.array([0.0, 0, 0, 0, 0, 1, 2, 3, 4]), 4, gives=np.array([0.0, 2.0])),
         example(np.array([np.nan, np.nan]), 4, gives=np.array([])),
+        # In no order. The repeated value counts twice, and NaN not at all.
+        example(
+            np.array([3.0, -1, np.nan, 1 / 6, 8, -1, 5, 0.5, 2, -4, 6]), 8,
+            gives=np.array([-1.0, -17 / 24, 7 / 24, 1.25, 2.625, 4.5, 5.875]),
+        ),
+        # Few distinct values, in no order.
+        example(
+            np.array([2.5, -1, 7, 2.5, 1 / 6, 4, 3]), 8,
+            gives=np.array([-1.0, 1 / 6, 2.5, 3.0, 4.0]),
+        ),
     )
 
 
@@ -108,6 +125,11 @@ def test_bin_values() -> None:
             gives=np.array([0, 0, 1, 2, 3]),
         ),
         example(np.array([np.nan, 7.0]), np.array([]), gives=np.array([1, 0])),
+        # Unsorted values. NaN's bin follows from the edges, even if the top bin is empty.
+        example(
+            np.array([0.5, np.nan, -3.0, 0.75, -1.5]), np.array([-1.5, 0.5, 2.25, 4.0]),
+            gives=np.array([1, 5, 0, 2, 0]),
+        ),
     )
 
 
@@ -134,6 +156,12 @@ def test_build_histogram() -> None:
             np.array([0]), np.array([0.5]), np.array([0.25]), 3,
             gives=np.array([[0.5, 0.25, 1], [0, 0, 0], [0, 0, 0]]),
         ),
+        # Three rows in one bin. Do not round.
+        example(
+            np.array([1, 1, 0, 1]), np.array([0.5, -0.25, 1 / 6, 2.0]),
+            np.array([0.1, 0.25, 1 / 3, 0.5]), 2,
+            gives=np.array([[1 / 6, 1 / 3, 1.0], [2.25, 0.85, 3.0]]),
+        ),
     )
 
 
@@ -156,6 +184,12 @@ def test_sibling_histogram() -> None:
         example(
             np.array([[1.0, 3, 4], [2, 1, 1]]), np.array([[1.0, 3, 4], [2, 1, 1]]),
             gives=np.zeros((2, 3)),
+        ),
+        # The missing bin is subtracted like the others. Do not round.
+        example(
+            np.array([[0.5, 1, 4], [-1, 2.5, 3], [2, 0.75, 2]]),
+            np.array([[1 / 3, 0.25, 1], [1.5, 0.5, 2], [-1, 0.5, 1]]),
+            gives=np.array([[1 / 6, 0.75, 3.0], [-2.5, 2.0, 1.0], [3.0, 0.25, 1.0]]),
         ),
     )
 
@@ -195,6 +229,11 @@ def test_best_histogram_split() -> None:
             gives=(1, ANY, 27.0),
         ),
         example(np.array([[5.0, 3, 3], [0, 0, 0]]), 1.0, 1, gives=None),
+        # A penalty of 2.5. min_leaf 3 holds on both sides, and missing rows count towards it.
+        example(
+            np.array([[-3, 0.5, 1], [1, 0.5, 2], [1, 0.5, 1], [-3, 2.5, 1], [0, 1.5, 2]]), 2.5, 3,
+            gives=(0, True, 1 / 6),
+        ),
     )
 
 
@@ -247,6 +286,40 @@ def test_grow_histogram_tree() -> None:
             ),
         ),
         example(np.array([[1.0], [2.0]]), np.array([-1.0, -5]), np.ones(2), 0, 4, gives=Node(2.0)),
+        # Both children split, h is uneven, and both features have holes.
+        example(
+            np.array([
+                [4, 7], [0.5, -1.5], [8, 2.5], [1.5, np.nan], [4, 0.5], [-1.5, np.nan], [0.5, 6],
+                [-1.5, 2.5], [np.nan, 0.5], [0.5, 7],
+            ]),
+            np.array([-5.0, -5, -5, -4, 0, 4, 4, -5, 5, 3]),
+            np.array([0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 2, 1, 1.5]), 2, 4, lam=0.5, min_leaf=1,
+            gives=Node(
+                16 / 17, 0, 0.5,
+                Node(-12 / 13, 1, 2.5, Node(1.25), Node(-11 / 3)),
+                Node(5.6, 1, 0.5, Node(0.0), Node(7.0)),
+                missing_left=True,
+            ),
+        ),
+        # min_leaf 2 holds in every node, down to depth 3.
+        example(
+            np.array([
+                [4, -1.5], [1.5, 5], [0.5, 1.5], [8, 5], [0.5, 3], [0.5, np.nan], [1.5, 3],
+                [8, 1.5], [8, np.nan], [8, 1.5],
+            ]),
+            np.array([0.0, -1, -2, -5, -4, -4, -1, 4, -2, -2]) / 4,
+            np.array([2, 0.5, 2, 0.5, 2, 1.5, 1.5, 1, 1.5, 1.5]), 3, 8, lam=0.5, min_leaf=2,
+            gives=Node(
+                17 / 58, 1, 1.5,
+                Node(0.0, 0, 4.0, Node(1 / 9), Node(-1 / 6), ANY),
+                Node(
+                    17 / 32, 1, 3.0,
+                    Node(11 / 28, 0, 0.5, Node(0.5), Node(3 / 14), ANY),
+                    Node(1.0),
+                    missing_left=True,
+                ),
+            ),
+        ),
     )
 
 
@@ -282,4 +355,13 @@ def test_surrogate_split() -> None:
             gives=(2, 20.0, False, 1.0),
         ),
         example(np.array([[1.0, 7.0], [2.0, 7.0]]), 0, 1.0, gives=None),
+        # A hole in feature 1 does not stop a row from counting for feature 0. Do not round.
+        example(
+            np.array([
+                [7, 3, 2.5], [0.5, 7, 0.5], [-1.5, 3, 2.5], [0.5, 4, -1.5], [8, np.nan, 8],
+                [8, 2.5, -1.5], [0.5, 0.5, np.nan], [2.5, 3, -1.5],
+            ]),
+            2, 2.5,
+            gives=(0, 7.0, False, 6 / 7),
+        ),
     )
