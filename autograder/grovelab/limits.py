@@ -37,5 +37,9 @@ GRADER_SECONDS = 30.0
 RESULT_ITEMS = 100_000
 RESULT_DEPTH = 100
 
+# The search for files that a written answer names: of each cell, and of the likely names
+CITING_CHARACTERS = 100_000
+CITED_FILES = 100
+
 # Shown from one cell's saved output
 OUTPUT_CHARACTERS = 20_000

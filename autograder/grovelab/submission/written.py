@@ -1,7 +1,9 @@
 """Finds the written answers, and tells a blank one from one that may be somewhere else."""
 
 import re
+from itertools import chain
 
+from grovelab import limits
 from grovelab.course.cells import QUESTION_PREFIX
 from grovelab.results import Remark
 from grovelab.submission.choosing import some
@@ -11,6 +13,8 @@ from grovelab.submission.submission import Submission
 
 # Seven words in a row, or seven characters of Chinese, Japanese or Korean.
 _SENTENCE = re.compile(r"(?:\b[^\W\d_]{1,30}[,.;:]? ){7}|[\u3040-\ud7af]{7}")
+# Only ASCII, since Korean and Chinese put no space after a file's name.
+_WORD = re.compile("[A-Za-z0-9]+")
 
 
 class WrittenAnswers:
@@ -54,9 +58,17 @@ class WrittenAnswers:
         return [Remark(id, text, needs_person=True) for id, text in texts.items()]
 
     def _cited_files(self) -> list[str]:
-        text = "\n".join(cell.source[:100_000] for cells in self.found.values() for cell in cells)
+        """A search for each name would cost the text's length each time, so words narrow it."""
         others = self._submission.other_files if self._submission else []
-        return [name for name in others if name.rpartition("/")[2] in text]
+        if not others:
+            return []
+        cells = chain.from_iterable(self.found.values())
+        texts = [cell.source[: limits.CITING_CHARACTERS] for cell in cells]
+        words = set(chain.from_iterable(map(_WORD.findall, texts)))
+        names = {path: path.rpartition("/")[2] for path in others}
+        likely = [path for path in others if words.issuperset(_WORD.findall(names[path]))]
+        text = "\n".join(texts)
+        return [path for path in likely[: limits.CITED_FILES] if names[path] in text]
 
     def _may_be_anywhere(self) -> bool:
         """Whether the submission holds any text of the student's own outside the answer cells."""
