@@ -95,11 +95,16 @@ def test_in_an_open_course_the_answers_are_private(tmp_path):
     ("folder", "options", "complaint"),
     [
         ("[2030] spring/course", {}, "square brackets"),
+        ("spring*/course", {}, "misreads '\\*'"),
+        ("why?/course", {}, "misreads '\\?'"),
+        ("my%20course", {}, "misreads '%20'"),
+        ("caf\udce9", {}, "not UTF-8"),
+        ("course", {"course_id": "trees[1]"}, "Choose a course id"),
         ("course", {"group": "no such group"}, "no Unix group"),
         ("course", {"source": "no such folder"}, "No such file.*--from"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(folder, options, complaint, tmp_path):
     with pytest.raises(GrovelabError, match=complaint):
-        init(tmp_path / folder, "course", **options)
+        init(tmp_path / folder, **{"course_id": "course"} | options)
     assert not list(tmp_path.iterdir())

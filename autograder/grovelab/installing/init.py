@@ -51,6 +51,7 @@ def init(
     """Adds what is missing and overwrites nothing. Returns remarks for the instructor."""
     course, config = Course(root.resolve()), root / "nbgrader_config.py"
     _require_usable_folder(course.root)
+    _require_plain("course id", course_id)
     if group is not None:
         sharing.group_id(group)
     if config.exists():
@@ -130,10 +131,15 @@ def _differing(course: Course, files: Files) -> list[Path]:
 def _require_usable_folder(root: Path) -> None:
     if root.exists() and not root.is_dir():
         raise GrovelabError(f"{root} is a file.")
-    if re.search(r"\[.+\]", str(root)):
+    _require_plain("folder", str(root))
+
+
+def _require_plain(kind: str, name: str) -> None:
+    """nbgrader puts these unescaped in its file patterns, and the folder in the gradebook's URL."""
+    if found := re.search(r"\[.+\]|[*?]|%[0-9A-Fa-f]{2}|[\ud800-\udfff]", name):
         raise GrovelabError(
-            f"nbgrader finds no notebook under a path with square brackets, such as {root}. "
-            "Choose another folder."
+            f"nbgrader misreads {found[0]!r} in {name!r}. Choose a {kind} with no square brackets, "
+            "*, ?, %-codes or bytes that are not UTF-8."
         )
 
 
