@@ -11,7 +11,7 @@ import click
 
 from grovelab.classroom.team import use_umask_for
 from grovelab.course.layout import Course
-from grovelab.errors import GrovelabError
+from grovelab.errors import GrovelabError, explain
 
 SEED = click.IntRange(0, 2**63 - 1)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -40,15 +40,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when a pager or `head` stops reading
-        except (GrovelabError, OSError) as error:
-            raise click.ClickException(str(error)) from None
-        except UnicodeEncodeError as error:
-            if error.encoding == "utf-8":
-                raise
-            text = error.object[error.start : error.end]
-            raise click.ClickException(
-                f"This locale cannot write {text!a}. Set PYTHONUTF8=1 and run the command again."
-            ) from None
+        except Exception as error:
+            if line := explain(error):
+                raise click.ClickException(line) from None
+            raise
 
 
 @click.group(cls=_Commands)
@@ -240,7 +235,8 @@ def import_(
     course = _course_here()
     assignment = course.require(assignment)
     sheet = read_grade_file(roster, encoding) if roster else None
-    with open_download(download, zip_encoding) as opened:
+    people = [person for person, _ in sheet.people] if sheet else []
+    with open_download(download, zip_encoding, people) as opened:
         summary = import_download(Classroom.open(course), assignment, opened, sheet, timezone)
     click.echo(summary)
     if not summary.complete:

@@ -54,6 +54,32 @@ def test_canvas_download(instructor):
     assert list(instructor.submitted("hw1_trees")) == ["lovelaceada-11"]
 
 
+def test_a_numbered_canvas_group_is_not_a_user(instructor):
+    instructor.take(
+        {
+            "team_1_52_907_hw.ipynb": "a",
+            "team_2_LATE_53_908_hw.ipynb": "b",
+            "team_12_54_text.html": "c",
+            "parkada_55_909_20301234_hw.ipynb": "d",
+            "kimbo_3_910_20301235_hw.ipynb": "e",
+            "kimbo_3_911_notes.txt": "f",
+        }
+    )
+    assert instructor.submitted() == {
+        "team_1-52": {"hw.ipynb": "a"},
+        "team_2-53": {"hw.ipynb": "b"},
+        "team_12-54": {"text.html": "c"},
+        "parkada-55": {"20301234_hw.ipynb": "d"},
+        "kimbo-3": {"20301235_hw.ipynb": "e", "notes.txt": "f"},
+    }
+
+
+def test_a_roster_tells_a_canvas_group_from_a_user(instructor):
+    roster = CANVAS + '"Park, Ada",1,,ada,A,\n"Kim, Bo",12,,bo,A,\n"Lee, Cy",52,,cy,A,\n'
+    instructor.take({"team_12_52_907_hw.py": "a", "parkada_1_52_2030_hw.py": "b"}, roster=roster)
+    assert instructor.submitted() == {"cy": {"hw.py": "a"}, "ada": {"2030_hw.py": "b"}}
+
+
 def test_moodle_download_in_each_layout(instructor):
     instructor.take(
         {

@@ -3,7 +3,7 @@
 import re
 import stat
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,12 +24,15 @@ _FOLDER_DEPTH = 10
 
 # Both take the first ids in a name, so that a student cannot name a file into another's folder.
 _MOODLE = re.compile(r"([^_]*)_([0-9]+)_assignsubmission_([a-z0-9]+)(?:_(.*))?", re.DOTALL)
+_CANVAS_FILE = r"_(?:[0-9]+_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 _CANVAS = re.compile(
     r"(?:(?P<hidden>(?:LATE_)?)(?P<anon>anon_[A-Za-z0-9]{5})"
-    r"|(?P<name>[^A-Z]*?)_(?P<late>LATE_|late_)?(?P<id>[0-9]+))"
-    r"_(?:[0-9]+_(?P<file>.+)|(?P<typed>(?:text|link)\.html))",
+    r"|(?P<name>[^A-Z]*?)_(?P<late>LATE_|late_)?(?P<id>[0-9]+))" + _CANVAS_FILE,
     re.DOTALL,
 )
+# Canvas takes _1_ out of a name, but not a closing _1. So team_1_52_907_hw.py is from the group
+# team_1 through user 52, or else it is user 1's 907_hw.py.
+_CANVAS_GROUP = re.compile(r"(?P<name>[^A-Z]*?_[0-9]+)_(?P<id>[0-9]+)" + _CANVAS_FILE, re.DOTALL)
 _LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db"}
 
 
@@ -54,7 +57,7 @@ class Upload:
 
 
 class Download:
-    def __init__(self, archive: ZipFile, size: int) -> None:
+    def __init__(self, archive: ZipFile, size: int, roster: Iterable[Person]) -> None:
         self._archive = archive
         if len(archive.infolist()) > ENTRIES:
             raise GrovelabError(f"The zip has more files than the limit of {ENTRIES:,}.")
@@ -67,8 +70,10 @@ class Download:
         self.lms = Lms.MOODLE if is_moodle else Lms.CANVAS
         self.uploads: dict[str, Upload] = {}
         self.strays: list[str] = []
-        for parts, entry in entries:
-            if place := (_in_moodle if is_moodle else _in_canvas)(parts):
+        paths = [parts for parts, _ in entries]
+        places = map(_in_moodle, paths) if is_moodle else _in_canvas(paths, roster)
+        for place, (_, entry) in zip(places, entries, strict=True):
+            if place:
                 upload = self.uploads.setdefault(place.person.key, Upload(place.person, place.late))
                 upload.entries.append((place.parts, entry))
                 upload.shares_id |= not upload.person.may_be_called(place.person.name)
@@ -122,7 +127,7 @@ class Download:
 
 
 @contextmanager
-def open_download(path: Path, encoding: str) -> Iterator[Download]:
+def open_download(path: Path, encoding: str, roster: Iterable[Person]) -> Iterator[Download]:
     """`encoding` is for names that the zip does not flag as UTF-8."""
     name = one_line(path.name)
     try:
@@ -137,7 +142,7 @@ def open_download(path: Path, encoding: str) -> Iterator[Download]:
     except (BadZipFile, NotImplementedError, ValueError, OSError):
         raise GrovelabError(f"{name} is not a zip, or its download was cut short.") from None
     with archive:
-        yield Download(archive, path.stat().st_size)
+        yield Download(archive, path.stat().st_size, roster)
 
 
 def _in_moodle(parts: list[str]) -> _Place | None:
@@ -150,8 +155,33 @@ def _in_moodle(parts: list[str]) -> _Place | None:
     return None
 
 
-def _in_canvas(parts: list[str]) -> _Place | None:
-    if not (found := _CANVAS.fullmatch(parts[-1])):
+def _in_canvas(paths: list[list[str]], roster: Iterable[Person]) -> Iterator[_Place | None]:
+    listed = {person.key: person for person in roster}
+    readings = [(_from_user(parts[-1]), _from_group(parts[-1])) for parts in paths]
+    # Groups are numbered from 1, and a user id of one digit is rarely a student's.
+    series = {
+        user.person.name
+        for user, group in readings
+        if user and group and len(user.person.key.lstrip("0")) <= 1
+    }
+    surely_users = {user.person for user, group in readings if user and not group}
+    for user, group in readings:
+        is_group = False
+        if user and group and user.person not in surely_users:
+            known = listed.get(user.person.key)
+            if not (known and known.may_be_called(user.person.name)):
+                is_group = group.person.key in listed or user.person.name in series
+        yield group if is_group else user
+
+
+def _from_group(name: str) -> _Place | None:
+    if not (found := _CANVAS_GROUP.fullmatch(name)):
+        return None
+    return _Place(Person(Lms.CANVAS, found["id"], found["name"]), [found["file"] or found["typed"]])
+
+
+def _from_user(name: str) -> _Place | None:
+    if not (found := _CANVAS.fullmatch(name)):
         return None
     person = Person(Lms.CANVAS, found["anon"] or found["id"], found["name"] or "")
     return _Place(person, [found["file"] or found["typed"]], any(found.group("late", "hidden")))
