@@ -22,7 +22,9 @@ def build(course: Course, assignments: list[str], check: bool, force: bool) -> l
     stubs = {name: wanted[course.stub(name, ".ipynb")].encode() for name in assignments}
     require_gradable(course, stubs)
     stale = [
-        path for path in wanted if not path.exists() or path.read_text("utf-8") != wanted[path]
+        path
+        for path in wanted
+        if not path.exists() or path.read_text("utf-8", "replace") != wanted[path]
     ]
     if check:
         return stale

@@ -21,7 +21,7 @@ from grovelab.course.cells import (
     QUESTION_PREFIX,
     nbgrader_metadata,
 )
-from grovelab.course.layout import Course
+from grovelab.course.layout import Course, read_source
 from grovelab.course.reference import BEGIN, END, Reference
 from grovelab.errors import GrovelabError
 
@@ -39,7 +39,7 @@ def master_notebook(course: Course, assignment: str) -> NotebookNode:
     path = course.lesson(assignment)
     reference = Reference(course.solution(assignment))
     imports, cells = _imports(course, reference), []
-    for cell in jupytext.reads(path.read_text("utf-8-sig"), fmt="md").cells:
+    for cell in jupytext.reads(read_source(path), fmt="md").cells:
         try:
             cells += _expand(cell, reference, imports)
         except GrovelabError as error:

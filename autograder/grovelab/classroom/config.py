@@ -10,6 +10,7 @@ from nbgrader.apps.baseapp import NbGrader
 from traitlets.config import Config
 
 from grovelab.classroom import team
+from grovelab.classroom.plugins.failures import explain_failures
 from grovelab.classroom.plugins.refusing import stop_command
 from grovelab.classroom.precedence import Default, Required
 
@@ -41,6 +42,7 @@ def configure(c: Config) -> None:
     app = _app_reading_the_configuration()
     if app is None or app.coursedir is None:
         return
+    explain_failures(app, is_server=_is_formgrader(app))
     root = Path(c.CourseDirectory.get("root") or app.coursedir.root)
     if isinstance(app, (*_COMMANDS_THAT_WRITE_TO_THE_COURSE, apps.ExportApp)):
         stop_command(app, root)

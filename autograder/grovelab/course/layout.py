@@ -98,9 +98,7 @@ class Course:
         return self.root / "assignments" / f"{assignment}{suffix}"
 
     def points(self, assignment: str) -> dict[str, float]:
-        if not self.master(assignment).is_file():
-            raise GrovelabError(f"{self.master(assignment)} is missing. Run `grovelab build`.")
-        return task_points(json.loads(self.master(assignment).read_bytes()))
+        return task_points(json.loads(read_generated(self.master(assignment))))
 
     def marking_guides(self, assignment: str) -> dict[str, str]:
         """Each written question's model answer and rubric, by its nbgrader id."""
@@ -108,22 +106,33 @@ class Course:
             metadata["grade_id"]: re.sub(
                 ".*(BEGIN|END) SOLUTION.*", "", "".join(cell["source"])
             ).strip()
-            for cell in json.loads(self.master(assignment).read_bytes())["cells"]
+            for cell in json.loads(read_generated(self.master(assignment)))["cells"]
             if (metadata := nbgrader_metadata(cell)).get("grade") and metadata.get("solution")
         }
 
     def seed(self, create: bool = False) -> int:
         """The course's secret seed. One that has none yet uses 0, unless told to `create` it."""
         path = self.root / "autograder" / "seed.txt"
+        remedy = (
+            "Restore it from a backup. Failing that, write a new secret number of up to 18 digits "
+            "in it: everyone is then graded again on other data, and marks may move."
+        )
         if not path.exists():
+            if self._has_been_graded():
+                raise GrovelabError(f"{path} is missing, but work was graded with it. {remedy}")
             if not create:
                 return 0
             with open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o640)) as file:
                 file.write(f"{secrets.randbits(63)}\n")
-        text = path.read_text("utf-8-sig").strip()
-        if not (text.isascii() and text.isdigit() and int(text) < 2**63):
-            raise GrovelabError(f"{path} must hold one whole number from 0 to 2**63 - 1.")
+        text = path.read_text("utf-8-sig", errors="replace").strip()
+        if not (re.fullmatch("[0-9]{1,100}", text) and int(text) < 2**63):
+            raise GrovelabError(f"{path} must hold one whole number from 0 to 2**63 - 1. {remedy}")
         return int(text)
+
+    def _has_been_graded(self) -> bool:
+        """Either trace will do, since either folder may have been deleted."""
+        traces = ("grovelab-results/{}/*.json", "autograded/*/{}")
+        return any(any(self.root.glob(t.format(name))) for name in self.assignments for t in traces)
 
     def generated(self, assignment: str) -> list[Path]:
         """What `grovelab build` makes from the lesson and the solution."""
@@ -143,6 +152,27 @@ class Course:
         unused = [*others, self.graders / assignment / "right", self.kit / "experiments"]
         paths = [self.solution(assignment), *_files_under(self.graders), *_files_under(self.kit)]
         return [path for path in paths if not any(map(path.is_relative_to, unused))]
+
+
+def read_source(path: Path) -> str:
+    """A lesson or a solution, however its editor saved UTF-8."""
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise GrovelabError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def read_generated(notebook: Path, command: str = "grovelab build") -> bytes:
+    """A whole notebook, which `command` made and can make again."""
+    if not notebook.is_file():
+        raise GrovelabError(f"{notebook} is missing. Run `{command}`.")
+    data = notebook.read_bytes()
+    try:
+        task_points(json.loads(data.decode()))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        remedy = f"Run `{command} --force`."
+        raise GrovelabError(f"{notebook} is damaged or cut short. {remedy}") from None
+    return data
 
 
 def installed_edition() -> Edition:

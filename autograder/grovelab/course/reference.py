@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from grovelab.course.layout import read_source
 from grovelab.errors import CannotGrade
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
@@ -29,7 +30,7 @@ class _Part(NamedTuple):
 
 class Reference:
     def __init__(self, path: Path) -> None:
-        text = path.read_text("utf-8-sig")
+        text = read_source(path)
         lines = text.split("\n")
         self._parts = []
         try:

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from grovelab.course.cells import task_points
-from grovelab.course.layout import Course
-from grovelab.errors import GrovelabError, Unreadable
+from grovelab.course.layout import Course, read_generated
+from grovelab.errors import Unreadable
 from grovelab.results import ResultMaker
 from grovelab.submission.files import Files, gather
 from grovelab.text import one_line
@@ -26,10 +26,8 @@ class Setup(Struct, frozen=True, dict=True):
     @classmethod
     def of(cls, course: Course, assignment: str, confined: bool) -> "Setup":
         """For grading without a release, by the notebook in assignments/."""
-        stub = course.stub(assignment, ".ipynb")
-        if not stub.is_file():
-            raise GrovelabError(f"{stub} is missing. Run `grovelab build`.")
-        return cls(str(course.root), assignment, confined, stub.read_bytes())
+        stub = read_generated(course.stub(assignment, ".ipynb"))
+        return cls(str(course.root), assignment, confined, stub)
 
     @property
     def course(self) -> Course:

@@ -12,10 +12,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from nbgrader.exchange import ExchangeError
 from nbgrader.exchange.default import ExchangeCollect
 from nbgrader.utils import parse_utc
 
 from grovelab.classroom.inbound import read_folder
+from grovelab.classroom.plugins.failures import stopping
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.shelf import Shelf
 from grovelab.errors import Unreadable
@@ -36,6 +38,10 @@ class HandIn(NamedTuple):
 
 
 class CarefulCollect(ExchangeCollect):
+    def start(self) -> None:
+        with stopping(self, ExchangeError):
+            super().start()
+
     def init_src(self) -> None:
         self._hand_ins: dict[str, list[HandIn]] = defaultdict(list)
         super().init_src()

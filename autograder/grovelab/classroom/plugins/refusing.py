@@ -1,18 +1,24 @@
-"""Stops nbgrader from working on our assignments in a course that is too old or too new.
+"""Stops nbgrader from working on our assignments when it is bound to fail.
 
+That is in a course that is too old or too new, or whose gradebook or master cannot be used.
 It must stop before it starts: with `--force`, and on any failure, nbgrader deletes its output.
 """
 
+import os
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from nbgrader.api import Gradebook
 from nbgrader.apps import ExportApp
-from nbgrader.converters import NbGraderException
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
+from sqlalchemy import text
 
-from grovelab.course.layout import Course
+from grovelab.classroom.plugins.failures import stopping
+from grovelab.course.layout import Course, read_generated
 from grovelab.errors import GrovelabError
 
 
@@ -22,15 +28,21 @@ def stop_command(app: Any, root: Path) -> None:
         patterns = [str(name) for name in ExportPlugin(config=app.config).assignment] or ["*"]
     else:
         patterns = app.extra_args or [app.config.CourseDirectory.get("assignment_id", "")]
-    if refusal := _refusal(root, patterns):
-        app.fail("%s", refusal)
+    with stopping(app, lambda _: SystemExit(1)):
+        if _ours(Course(root), patterns):
+            Course(root).require_current()
 
 
 def stop_converter(converter: Any) -> None:
     """For the formgrader's buttons and nbgrader's API, which run no command."""
-    if refusal := _refusal(Path(converter.coursedir.root), [converter.coursedir.assignment_id]):
-        converter.log.error("%s", refusal)
-        raise NbGraderException(refusal)
+    folders = converter.coursedir
+    course = Course(Path(folders.root))
+    with stopping(converter, NbGraderException):
+        for assignment in _ours(course, [folders.assignment_id]):
+            course.require_current()
+            _try_writing(folders, course.root / converter._output_directory)
+            if isinstance(converter, GenerateAssignment):
+                read_generated(course.master(assignment))
 
 
 class RequireCurrent(NbGraderPreprocessor):
@@ -44,12 +56,14 @@ class RequireCurrent(NbGraderPreprocessor):
         return nb, resources
 
 
-def _refusal(root: Path, patterns: list[str]) -> str | None:
-    course = Course(root)
+def _ours(course: Course, patterns: list[str]) -> list[str]:
     names = [Path(pattern.strip()).name for pattern in patterns]
-    try:
-        if any(fnmatchcase(ours, name) for ours in course.assignments for name in names):
-            course.require_current()
-    except GrovelabError as error:
-        return str(error)
-    return None
+    return [ours for ours in course.assignments if any(fnmatchcase(ours, name) for name in names)]
+
+
+def _try_writing(folders: CourseDirectory, output: Path) -> None:
+    """Changes nothing: closing the gradebook takes the write back."""
+    if output.exists() and not os.access(output, os.W_OK):
+        raise GrovelabError(f"{output} is read-only. Make it writable, then run the command again.")
+    with Gradebook(folders.db_url, folders.course_id) as gradebook:
+        gradebook.db.execute(text("UPDATE course SET id = id"))
