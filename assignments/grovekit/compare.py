@@ -6,7 +6,7 @@ The public checks and the hidden graders both judge with this module.
 import dataclasses
 import math
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,13 @@ RESULT, ROOT = "the result", "the root"
 """How messages name a whole result, as opposed to a part of it."""
 
 
+class Finding(NamedTuple):
+    """What is wrong with a function, as opposed to one result. The `id` outlives the wording."""
+
+    id: str
+    text: str
+
+
 class Mismatch(Exception):
     """A wrong result. The message is for the student.
 
@@ -26,9 +33,31 @@ class Mismatch(Exception):
     `is_obvious` means that showing the result beside the expected one says it all.
     """
 
-    def __init__(self, message: str, *figures: Any, is_obvious: bool = False) -> None:
+    def __init__(
+        self, message: str, *figures: Any, is_obvious: bool = False, finding: Finding | None = None
+    ) -> None:
         super().__init__(message)
-        self.figures, self.is_obvious = figures, is_obvious
+        self.figures, self.is_obvious, self.finding = figures, is_obvious, finding
+        self.node: Node | None = None
+        """The first wrong node, if the result holds trees."""
+
+
+class Differs(Mismatch):
+    """A part of the result has the wrong value. The figures are that value and the right one."""
+
+
+class AtNode:
+    """A mismatch that is raised in this `with` block lies at `node`, unless it lies deeper."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, Mismatch) and error.node is None:
+            error.node = self._node
 
 
 class _Anything:
@@ -52,7 +81,9 @@ def require_equal(
     elif isinstance(expected, np.ndarray):
         _require_array(actual, expected, where, within)
     elif isinstance(expected, Node):
-        _require_node(actual, expected, ROOT if where is RESULT else where, within)
+        where = ROOT if where is RESULT else where
+        with AtNode(node := as_node(actual, where)):
+            _require_node(node, expected, where, within)
     elif dataclasses.is_dataclass(expected):
         _require_record(actual, expected, where, within)
     elif isinstance(expected, dict):
@@ -70,9 +101,9 @@ def require_equal(
         raise _differs(where, actual, expected)
 
 
-def is_equal(actual: Any, expected: Any) -> bool:
+def is_equal(actual: Any, expected: Any, within: float = ABSOLUTE) -> bool:
     try:
-        require_equal(actual, expected)
+        require_equal(actual, expected, within=within)
     except Mismatch:
         return False
     return True
@@ -151,8 +182,7 @@ def _require_record(actual: Any, expected: Any, where: str, within: float) -> No
         require_equal(getattr(actual, name), getattr(expected, name), name, within)
 
 
-def _require_node(actual: Any, expected: Node, where: str, within: float) -> None:
-    node = as_node(actual, where)
+def _require_node(node: Node, expected: Node, where: str, within: float) -> None:
     if node.is_leaf != expected.is_leaf:
         raise Mismatch(f"{where} {_role(node)}, but the right one {_role(expected)}", node.feature)
     require_equal(node.value, expected.value, f"the value of {where}", within)
@@ -175,13 +205,14 @@ def _role(node: Node) -> str:
 
 def _differs(where: str, actual: Any, expected: Any) -> Mismatch:
     message = f"{where} is {brief(actual, 120)}, but should be {brief(expected, 120)}"
-    return Mismatch(message, actual, expected, is_obvious=where is RESULT)
+    return Differs(message, actual, expected, is_obvious=where is RESULT)
 
 
 def _wrong_kind(where: str, actual: Any, kind: str) -> Mismatch:
     if actual is None:
         advice = " (is a `return` missing?)" if where is RESULT or where is ROOT else ""
-        return Mismatch(f"{where} is None{advice}, but should be {kind}")
+        finding = Finding("none", "some path through your code returns or stores None")
+        return Mismatch(f"{where} is None{advice}, but should be {kind}", finding=finding)
     if isinstance(actual, np.ndarray):
         message = f"{where} is an array of shape {actual.shape}, but should be {kind}"
         return Mismatch(message, actual.shape)

@@ -1,12 +1,14 @@
 """Values written as Python that can be pasted into a notebook."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from grovekit.records import Ensemble, Node
+
+_MOST_ITEMS = 2000
 
 
 def literal(value: Any, digits: int | None = None) -> str:
@@ -43,17 +45,43 @@ def literal(value: Any, digits: int | None = None) -> str:
     return value.__name__ if callable(value) and hasattr(value, "__name__") else repr(value)
 
 
-def call_text(name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> str:
-    parts = [*map(literal, args), *(f"{key}={literal(value)}" for key, value in kwargs.items())]
-    return f"{name}({', '.join(parts)})"
+def call_text(
+    task: str, args: Sequence[Any], kwargs: Mapping[str, Any], text: Callable[[Any], str] = literal
+) -> str:
+    parts = [*map(text, args), *(f"{key}={text(value)}" for key, value in kwargs.items())]
+    return f"{task}({', '.join(parts)})"
+
+
+def call_showing(
+    name: str, argument: Any, task: str, args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> str:
+    """Python that makes a call, and then shows what has become of one argument."""
+    call = call_text(task, args, kwargs, lambda v: name if v is argument else literal(v))
+    return f"{name} = {literal(argument)}; {call}; {name}"
 
 
 def brief(value: Any, width: int = 400) -> str:
     """A result, short enough to read."""
+    return _cut(_readable(value, width), 0, width)
+
+
+def brief_pair(expected: Any, got: Any, width: int = 400) -> tuple[str, str]:
+    """Two results, cut short at the same places, so that their first difference is in view."""
+    texts = _readable(expected, _MOST_ITEMS), _readable(got, _MOST_ITEMS)
+    shared = next((i for i, (a, b) in enumerate(zip(*texts, strict=False)) if a != b), 0)
+    start = 0 if shared < width * 3 // 4 else texts[0].find(" ", shared - width // 4, shared) + 1
+    return _cut(texts[0], start, width), _cut(texts[1], start, width)
+
+
+def _readable(value: Any, items: int) -> str:
     if isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim):
-        value = value[:width]  # later items would be cut off anyway
+        value = value[:items]
     try:
-        text = literal(value, digits=8)
+        return literal(value, digits=8)
     except RecursionError:
         return "a structure that contains itself"
-    return text if len(text) <= width else text[:width] + " ..."
+
+
+def _cut(text: str, start: int, width: int) -> str:
+    end = start + width
+    return ("... " if start else "") + text[start:end] + (" ..." if end < len(text) else "")

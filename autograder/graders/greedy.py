@@ -1,12 +1,22 @@
 """Judges splits and greedy trees by the rules, not by the reference's choice among ties."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from graders import faults
 from grovekit import Array, Node
-from grovekit.compare import Mismatch, as_items, as_node, as_number, close, require_equal
+from grovekit.compare import (
+    AtNode,
+    Finding,
+    Mismatch,
+    as_items,
+    as_node,
+    as_number,
+    close,
+    require_equal,
+)
 from grovekit.literal import brief
 from grovelab.checks import require
 
@@ -33,12 +43,17 @@ class Choice(NamedTuple):
     no_split: str = "no split is admissible"
     """Why there are no candidates, if there are none."""
     not_admissible: str = "is not a candidate threshold, or leaves a side under min_leaf rows"
+    min_leaf: int = 1
+    features: Collection[int] | None = None
+    """Those to search, if not all."""
 
     def require_may_stop(self, where: str) -> None:
         best = max(self.candidates, key=lambda c: c.gain, default=None)
         if best and best.gain > self.bar + TIE * max(1, self.scale):
             raise Mismatch(
-                f"{where}, but {_text(best)} is admissible and gains {best.gain:.6g}", best.gain
+                f"{where}, but {_text(best)} is admissible and gains {best.gain:.6g}",
+                best.gain,
+                finding=faults.STOPS_EARLY,
             )
 
     def require_among_best(
@@ -48,17 +63,25 @@ class Choice(NamedTuple):
         feature = as_number(feature, f"the feature of {where}")
         threshold = as_number(threshold, f"the threshold of {where}")
         does = f"{where} splits at x[{feature:g}] <= {threshold:.8g}"
-        require(self.candidates, f"{does}, but {self.no_split}", feature, threshold)
+        require(
+            feature in range(self.X.shape[1]),
+            f"{does}, but there is no such feature",
+            feature,
+            finding=faults.OTHER_FEATURE,
+        )
+        x = self.X[:, int(feature)]
+        goes_left = np.where(np.isnan(x), missing_left, x <= threshold)
+        if not self.candidates:
+            finding = self._inadmissible(feature, goes_left) or faults.GAINS_TOO_LITTLE
+            raise Mismatch(f"{does}, but {self.no_split}", feature, threshold, finding=finding)
         best = max(self.candidates, key=lambda c: c.gain)
         require(
             best.gain >= self.bar - TIE * max(1, self.scale),
             f"{does}, but the best gain, {best.gain:.6g}, is not above {self.bar:g}",
             feature,
             threshold,
+            finding=faults.GAINS_TOO_LITTLE,
         )
-        require(feature in range(self.X.shape[1]), f"{does}, but there is no such feature", feature)
-        x = self.X[:, int(feature)]
-        goes_left = np.where(np.isnan(x), missing_left, x <= threshold)
         chosen = next(
             (
                 c
@@ -72,15 +95,24 @@ class Choice(NamedTuple):
         if chosen is None:
             sizes = f"{np.count_nonzero(goes_left)} of {len(x)} rows go left"
             why = f"{does} ({sizes}), which {self.not_admissible}; {_text(best)} is best"
-            raise Mismatch(why, feature, threshold)
+            finding = self._inadmissible(feature, goes_left) or faults.NOT_A_CANDIDATE
+            raise Mismatch(why, feature, threshold, finding=finding)
         require(
             chosen.gain >= best.gain - TIE * max(1, abs(best.gain)),
             f"{does} and gains {chosen.gain:.6g}, "
             f"but {_text(best)} gains {best.gain - chosen.gain:.6g} more",
             feature,
             threshold,
+            finding=faults.NOT_THE_BEST,
         )
         return chosen
+
+    def _inadmissible(self, feature: float, goes_left: Array) -> Finding | None:
+        if self.features is not None and feature not in self.features:
+            return faults.OTHER_FEATURE
+        return (
+            faults.SMALL_SIDE if min(goes_left.sum(), (~goes_left).sum()) < self.min_leaf else None
+        )
 
 
 def admissible(
@@ -146,10 +178,17 @@ def require_greedy_tree(
     """
 
     def visit(actual: Any, rows: Array, depth: int, where: str) -> None:
-        node = as_node(actual, where)
+        with AtNode(node := as_node(actual, where)):
+            judge(node, rows, depth, where)
+
+    def judge(node: Node, rows: Array, depth: int, where: str) -> None:
         require_equal(node.value, value(rows), f"the value of {where} ({len(rows)} rows)")
         if depth >= max_depth:
-            require(node.is_leaf, f"{where} splits, but is at the depth limit of {max_depth}")
+            require(
+                node.is_leaf,
+                f"{where} splits, but is at the depth limit of {max_depth}",
+                finding=faults.TOO_DEEP,
+            )
         elif node.is_leaf:
             choice(rows).require_may_stop(f"{where} is a leaf")
         else:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pytest
 
-from grovekit.compare import Mismatch
+from grovekit.compare import Finding, Mismatch
 
 Verify = Callable[..., None]
 """`verify(actual, expected, *args, **kwargs)` raises `Mismatch` unless `actual` is right."""
@@ -46,7 +46,7 @@ def check(
 
     The student's results must equal the reference's or, if there is a `verify`, satisfy it.
     The docstring is the check's name. A `general` check is one that no constant or memorised
-    answer can pass; a task earns nothing until one passes or a known mistake is recognised.
+    answer can pass. A wrong answer is tried on more of its calls, to tell it from a table.
     """
 
     def as_test(calls: Calls) -> Callable[..., None]:
@@ -61,13 +61,14 @@ def check(
     return as_test
 
 
-def require(condition: Any, why: str, *figures: Any) -> None:
+def require(condition: Any, why: str, *figures: Any, finding: Finding | None = None) -> None:
     """A rule for a result. Students read `why` when it is broken.
 
     Two results count as wrong in the same way if they break one rule with equal `figures`.
+    A `finding` says in general what a function that breaks the rule does wrong.
     """
     if not condition:
-        raise Mismatch(why, *figures)
+        raise Mismatch(why, *figures, finding=finding)
 
 
 class Mistake:

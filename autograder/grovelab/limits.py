@@ -29,6 +29,8 @@ THREADS = 32
 SCRATCH_BYTES = 8 * MB
 SCRATCH_FILES = 64
 RESULT_BYTES = 4 * MB
+# Once a call has been stopped, each of the others gets a statement's time, until so many are.
+STOPPED_CALLS = 4
 # Past these the machine or the graders are at fault, not the student.
 WALL_SECONDS = 300.0
 GRADER_SECONDS = 30.0

@@ -47,7 +47,7 @@ class Cause(StrEnum):
 
 
 class Failure(Struct, omit_defaults=True):
-    """The smallest call that fails. Values are written as Python."""
+    """A small call that fails. Values are written as Python."""
 
     cause: Cause
     call: str
@@ -60,15 +60,19 @@ class Failure(Struct, omit_defaults=True):
     exception: str = ""
     place: str = ""
     """The cell and line that raised."""
+    trees: str = ""
+    """The wrong tree beside the right one, as lines of text."""
 
 
 class CheckResult(Struct):
     name: str
     passed: bool
     id: str = ""
+    calls: int = 0
+    failed_calls: int = 0
 
 
-StandInReason = Literal["wrong", "slow", "redefined"]
+StandInReason = Literal["wrong", "slow", "redefined", "inexact"]
 
 
 class TaskResult(Struct):
@@ -78,9 +82,9 @@ class TaskResult(Struct):
     feedback: str = ""
     """The other fields, as the student reads them."""
     mistake: str | None = None
-    """The catalogue's hint, if the results match a known mistake."""
+    """The likely cause: a known mistake's hint, or what was observed of the function."""
     stand_ins: list[str] = field(default_factory=list)
-    """The earlier tasks for which the reference stood in to give this mark."""
+    """The other tasks for which the reference stood in to give this mark."""
     checks: list[CheckResult] = field(default_factory=list)
     mistake_id: str | None = None
     stand_in_reason: StandInReason | None = None

@@ -14,7 +14,7 @@ def choice(X, y, criterion, min_leaf, min_gain=0.0):
     candidates = greedy.admissible(
         X, range(X.shape[1]), tree_thresholds, min_leaf, lambda left: split_gain(y, left, criterion)
     )
-    return greedy.Choice(X, candidates, bar=min_gain, scale=min_gain)
+    return greedy.Choice(X, candidates, bar=min_gain, scale=min_gain, min_leaf=min_leaf)
 
 
 def best_cuts(X, y, criterion, min_leaf=1):

@@ -4,8 +4,12 @@ from typing import NamedTuple
 
 from graders.greedy import TIE, is_same_tree
 from grovekit import Node
-from grovekit.compare import as_node, as_pruning_path, close, require_equal
+from grovekit.compare import AtNode, Finding, as_node, as_pruning_path, close, require_equal
 from grovelab.checks import require
+
+OVERPRUNED = Finding("overpruned", "a branch is collapsed although it pays for its leaves")
+UNDERPRUNED = Finding("underpruned", "a split is kept although one leaf would cost less")
+KEEPS_A_TIE = Finding("keeps_a_tie", "a split is kept on an exact tie, where it must collapse")
 
 
 class Priced(NamedTuple):
@@ -36,22 +40,30 @@ def priced(node, X, y, alpha, cost):
 
 def right_subtree(actual, expected, tree, X, y, alpha, cost):
     def visit(actual, given, where):
-        node, saving = as_node(actual, where), given.as_leaf - given.as_branch
+        with AtNode(node := as_node(actual, where)):
+            judge(node, given, where)
+
+    def judge(node, given, where):
+        saving = given.as_leaf - given.as_branch
         options = (
             f"its cost-complexity is {given.as_leaf:.9g} as a leaf, "
             f"and {given.as_branch:.9g} with its split and both sides pruned"
         )
         if node.is_leaf:
-            require(saving <= TIE, f"{where} is collapsed, but {options}")
+            require(saving <= TIE, f"{where} is collapsed, but {options}", finding=OVERPRUNED)
         else:
             require(
                 node.left is not None or node.right is not None,
                 f"{where} has no children, so its feature must be None",
             )
             require(given.children, f"{where} splits, but is a leaf of the given tree")
-            require(saving >= -TIE, f"{where} keeps its split, but {options}")
+            require(saving >= -TIE, f"{where} keeps its split, but {options}", finding=UNDERPRUNED)
             must_collapse = saving == 0 and given.whole and alpha * 4 % 1 == 0
-            require(not must_collapse, f"{where} keeps its split, but {options}: a tie collapses")
+            require(
+                not must_collapse,
+                f"{where} keeps its split, but {options}: a tie collapses",
+                finding=KEEPS_A_TIE,
+            )
         require_equal(node.value, given.node.value, f"the value of {where}")
         if not node.is_leaf:
             require_equal(node.feature, given.node.feature, f"the feature of {where}")

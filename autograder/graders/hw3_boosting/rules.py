@@ -32,6 +32,8 @@ def choice(X, g, h, lam, min_leaf, features=None):
         scale=g.sum() ** 2 / (h.sum() + lam),
         no_split=f"no candidate{among and among + ','} leaves {min_leaf} or more rows on each side",
         not_admissible=f"is not a candidate with {min_leaf} or more rows on each side{among}",
+        min_leaf=min_leaf,
+        features=searched,
     )
 
 

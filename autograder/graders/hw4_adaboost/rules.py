@@ -4,13 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graders import faults
 from graders.greedy import TIE
-from grovekit.compare import RESULT, as_items, as_node, as_number, close, require_equal
+from grovekit.compare import (
+    RESULT,
+    AtNode,
+    Finding,
+    as_items,
+    as_node,
+    as_number,
+    close,
+    require_equal,
+)
 from grovelab.checks import require
 from solutions.hw4_adaboost import reweight, stump_weight
 
 NOISE = 1e-13
 """How far another order of summing may move an error share."""
+GOES_ON = Finding("goes_on", "boosting goes on where it must stop")
 
 
 class Stump(NamedTuple):
@@ -41,6 +52,7 @@ def as_stump(value, where):
         f"the leaves of {where} are {leaves[0]:g} and {leaves[1]:g}, "
         "but one must be -1 and the other +1",
         leaves,
+        finding=Finding("leaves", "a stump's leaves are not always one -1 and one +1"),
     )
     feature = as_number(root.feature, f"the feature of {where}")
     threshold = as_number(root.threshold, f"the threshold of {where}")
@@ -79,6 +91,7 @@ class Candidates:
             0 < len(below) < len(x) and close(stump.threshold, below.max()),
             f"{does}, but a threshold must be one of the feature's values, and not its largest",
             stump,
+            finding=faults.NOT_A_CANDIDATE,
         )
         error = self.errors(weights)[self.stumps.index(stump._replace(threshold=below.max()))]
         best, least = self.best(weights)
@@ -86,14 +99,16 @@ class Candidates:
             error <= least + TIE + NOISE,
             f"{does} and has weighted error {error:.9g}, but {best} has {least:.9g}",
             stump,
+            finding=faults.NOT_THE_BEST,
         )
         return float(error)
 
 
 def right_stump(actual, expected, X, y, weights):
-    stump = as_stump(actual, RESULT)
-    if stump != as_stump(expected, "the reference"):
-        Candidates(X, y).require_among_best(stump, weights, "the result")
+    with AtNode(as_node(actual)):
+        stump = as_stump(actual, RESULT)
+        if stump != as_stump(expected, "the reference"):
+            Candidates(X, y).require_among_best(stump, weights, "the result")
 
 
 def right_model(actual, expected, X, y, n_rounds):
@@ -110,17 +125,23 @@ def right_model(actual, expected, X, y, n_rounds):
         alpha, node = as_items(entry, 2, f"the entry of round {number}")
         alpha = as_number(alpha, f"the alpha of round {number}")
         where = f"the stump of round {number}"
-        stump = as_stump(node, where)
-        error = candidates.require_among_best(stump, weights, where)
+        with AtNode(as_node(node, where)):
+            stump = as_stump(node, where)
+            error = candidates.require_among_best(stump, weights, where)
         # The least error is never above 0.5, so only exact arithmetic can force this stop.
         require(
             not (number == 1 and first_round_is_exact and error >= 0.5),
             f"{where} has error 0.5, so boosting must stop without keeping it",
+            finding=GOES_ON,
         )
         due = stump_weight(error)
         require_equal(alpha, due, f"the alpha of round {number}, whose error is {error:.8g},")
         if error == 0:
-            require(number == len(model), f"{where} misclassifies no row, so it must be the last")
+            require(
+                number == len(model),
+                f"{where} misclassifies no row, so it must be the last",
+                finding=GOES_ON,
+            )
             return
         weights = reweight(weights, y, stump.predict(X), due)
     if len(model) < n_rounds:
@@ -131,4 +152,5 @@ def right_model(actual, expected, X, y, n_rounds):
             f"the model stops after {len(model)} of {n_rounds} rounds, "
             f"but next comes {best}, whose error {least:.9g} is below 0.5",
             len(model),
+            finding=Finding("too_few_rounds", "boosting stops although nothing calls for that"),
         )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graders import figures, greedy
+from graders import faults, figures, greedy
 from graders.greedy import TIE
 from grovekit.compare import Mismatch, as_items, as_number, close, require_equal
 from grovekit.literal import brief
@@ -41,6 +41,7 @@ def require_value_of(x, threshold, does, which):
         len(at_or_below) and close(threshold, at_or_below.max()),
         f"{does}, but a threshold must be one of {which}",
         threshold,
+        finding=faults.NOT_A_CANDIDATE,
     )
 
 
@@ -51,25 +52,35 @@ def require_best_cut(does, left, total, reported_gain, expected, lam, min_leaf):
         min(sizes) >= min_leaf,
         f"{does}, which parts the rows {sizes[0]:g} to {sizes[1]:g}, but min_leaf is {min_leaf}",
         left,
+        finding=faults.SMALL_SIDE,
     )
     gained = gain(left, total, lam)
     gains = f"{does} and so gains {gained:.8g}"
     if expected is None:
         is_near_zero = gained >= -TIE * max(1, score(total, lam))
-        require(is_near_zero, f"{gains}, but with no gain above 0 it should be None", gained)
+        require(
+            is_near_zero,
+            f"{gains}, but with no gain above 0 it should be None",
+            gained,
+            finding=faults.GAINS_TOO_LITTLE,
+        )
     else:
         best = expected[-1]
         require(
             gained >= best - TIE * max(1, best),
             f"{gains}, but the best cut gains {best:.8g}",
             gained,
+            finding=faults.NOT_THE_BEST,
         )
     require_equal(reported_gain, gained, "the gain of that cut")
 
 
 def require_none_is_right(expected):
     if expected is not None:
-        raise Mismatch(f"the result is None, but an admissible cut gains {expected[-1]:.8g}")
+        raise Mismatch(
+            f"the result is None, but an admissible cut gains {expected[-1]:.8g}",
+            finding=faults.STOPS_EARLY,
+        )
 
 
 def right_exact_split(actual, expected, x, g, h, lam, min_leaf):
@@ -135,6 +146,7 @@ class ChoiceWithHoles(greedy.Choice):
                 f"{mismatch} (the best split sends missing rows {side_name(missing[0])}; "
                 f"yours has missing_left={missing_left})",
                 *mismatch.figures,
+                finding=mismatch.finding,
             ) from None
 
 
@@ -157,6 +169,7 @@ def right_tree(actual, expected, X, g, h, max_depth, max_bins, lam=1.0, min_leaf
             X[rows],
             candidates,
             scale=score(total, lam),
+            min_leaf=min_leaf,
             no_split=f"no candidate leaves {min_leaf} or more rows on each side",
             not_admissible=(
                 "is neither infinity nor an edge that bin_edges gives for all the rows, "
@@ -178,12 +191,20 @@ def right_surrogate(actual, expected, X, feature, threshold):
     flipped = as_flag(flipped, "flipped")
     does = f"the result is x[{other:g}] <= {cut:.12g}, {'flipped' if flipped else 'not flipped'}"
     require(other in range(X.shape[1]), f"{does}, but there is no such feature", other)
-    require(other != feature, f"{does}, but a surrogate must use another feature", cut)
+    require(
+        other != feature,
+        f"{does}, but a surrogate must use another feature",
+        cut,
+        finding=faults.OTHER_FEATURE,
+    )
     pairs = X[:, [feature, int(other)]]
     given, x = pairs[~np.isnan(pairs).any(axis=1)].T
     require_value_of(x, cut, does, "that feature's values in the rows where both are present")
     require(
-        cut < x.max(), f"{does}, but the largest value in the counted rows is no candidate", cut
+        cut < x.max(),
+        f"{does}, but the largest value in the counted rows is no candidate",
+        cut,
+        finding=faults.NOT_A_CANDIDATE,
     )
     same = np.count_nonzero(((x <= cut) != flipped) == (given <= threshold))
     require(
@@ -193,5 +214,6 @@ def right_surrogate(actual, expected, X, feature, threshold):
         other,
         cut,
         flipped,
+        finding=faults.NOT_THE_BEST,
     )
     require_equal(reported_agreement, same / len(x), "the agreement of that split")

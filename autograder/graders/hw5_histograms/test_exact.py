@@ -17,7 +17,6 @@ MANY_ROWS = 160_000
 @check("exact_split", weight=4, general=True, verify=right_exact_split)
 def test_exact_seeded(rng):
     """Unsorted rows with unequal hessians, under several penalties"""
-    # Feedback shows the smallest call that fails, so the smallest are plain ones.
     yield call(floats(4, 1), floats(3, -2), floats(0.5, 2), 1, 1)
     yield call(floats(5, 2, 3), floats(4, -3, -1), floats(2, 1, 0.5), 1, 1)
     for n, lam in ((9, 0.5), (70, 0.0)):
@@ -82,7 +81,7 @@ def test_exact_or_none(rng):
     yield call(ranks(3), floats(10, 10, 10.01), h, 0, 1)
 
 
-# Last, because no check runs after one that is out of time.
+# Last, because the calls after one that is out of time get less of it.
 @check("exact_split", weight=3, verify=right_exact_split)
 def test_exact_is_fast(rng):
     """160,000 rows, right and in time (a fresh sum or count for each threshold is too slow)"""

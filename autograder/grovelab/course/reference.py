@@ -53,7 +53,15 @@ class Reference:
         return "\n\n\n".join(replaced.get(part.name, part.source) for part in self._parts) + "\n"
 
     def excerpt(self, tasks: Iterable[str]) -> str:
-        """Only what `tasks` need, so that it gives no later task away."""
+        """Only what `tasks` need, so that it gives no other task away."""
+        kept = self._parts_for(tasks)
+        return "\n".join(part.source for part in self._parts if part.is_import or part in kept)
+
+    def needed_by(self, task: str) -> set[str]:
+        """The functions in its excerpt."""
+        return {part.name for part in self._parts_for([task])}
+
+    def _parts_for(self, tasks: Iterable[str]) -> set[_Part]:
         wanted, kept = set(tasks), set[_Part]()
         variables = self.private_names() - {part.name for part in self._parts}
 
@@ -63,7 +71,7 @@ class Reference:
         while fresh := [part for part in self._parts if part not in kept and is_wanted(part)]:
             kept.update(fresh)
             wanted.update(*(part.mentions() for part in fresh))
-        return "\n".join(part.source for part in self._parts if part.is_import or part in kept)
+        return kept
 
     def private_names(self) -> set[str]:
         """The solution's own constants and helpers, which students do not get."""

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from grovekit.causes.outcomes import Outcome
 from grovekit.compare import Mismatch, is_equal, require_equal
 from grovekit.literal import call_text
 from grovelab.checks import Call, Verify
@@ -16,6 +17,9 @@ from grovelab.sandbox import messages
 from grovelab.sandbox.messages import Raised, Reply, Returned, Stopped
 from grovelab.sandbox.runtime import invoke
 from grovelab.sandbox.wire import CannotTravel, to_plain
+
+# A result that is this close to the right one, as after rounding, is nearly right.
+_NEARLY = 0.005
 
 
 class Case:
@@ -52,15 +56,16 @@ class Case:
     def text(self) -> str:
         return self.call.text or call_text(self.task, self.call.args, self.call.kwargs)
 
+    @cached_property
+    def arguments(self) -> dict[str, Any]:
+        """Those that are given, by the names that the reference has for them."""
+        signature = inspect.signature(self._reference[self.task])
+        return signature.bind(*self.call.args, **self.call.kwargs).arguments
+
     def judge(self, payload: bytes) -> "Trial":
         if payload == self._reference_reply:
             return Trial(self, payload, failed=False)
         return self._judged(payload, messages.decode_reply(payload))
-
-    def argument_name(self, position: int) -> str:
-        parameters = [*inspect.signature(self._reference[self.task]).parameters]
-        names = [*parameters[: len(self.call.args)], *self.call.kwargs] or ["?"]
-        return names[position % len(names)]  # the worker may have sent any number
 
     def _judged(self, payload: bytes, reply: Reply) -> "Trial":
         if not isinstance(reply, Returned):
@@ -96,7 +101,31 @@ class Trial:
     def reply(self) -> Reply:
         return messages.decode_reply(self.payload)
 
+    @cached_property
+    def outcome(self) -> Outcome:
+        got = self.reply.value if isinstance(self.reply, Returned) else None
+        return Outcome(self.case.arguments, self.case.expected, got, self.mismatch)
+
+    @cached_property
+    def is_nearly_right(self) -> bool:
+        """Right, or right but for rounding or for changing an argument."""
+        if not (self.failed and isinstance(self.reply, Returned)):
+            return not self.failed
+        return self.mismatch is None or is_equal(self.reply.value, self.case.expected, _NEARLY)
+
+    @property
+    def symptom(self) -> object:
+        """The way in which it failed, without the details."""
+        match self.reply:
+            case Raised(kind=kind, line=line):
+                return kind, line
+            case Stopped(cause):
+                return cause
+        return self.failed, self.mismatch is None
+
     def gave_the_same_as(self, other: "Trial") -> bool:
+        if self.payload == other.payload:
+            return True
         match self.reply, other.reply:
             case Returned() as mine, Returned() as theirs:
                 return mine.changed == theirs.changed and is_equal(mine.value, theirs.value)

@@ -1,10 +1,10 @@
-"""Picks the call to show for a failed task, and records what went wrong in it."""
+"""Records what went wrong in the call that is shown for a failed task."""
 
-from grovekit.literal import brief
+from grovekit.causes.trees import side_by_side
+from grovekit.literal import brief, brief_pair, call_showing
 from grovelab.grading.cases import Trial
-from grovelab.grading.suite import Attempt
 from grovelab.results import Cause, Failure
-from grovelab.sandbox.messages import NOT_RUN, Raised, Returned, Stopped
+from grovelab.sandbox.messages import Raised, Returned, Stopped
 from grovelab.submission.submission import Submission
 from grovelab.text import one_line
 
@@ -18,35 +18,37 @@ _CAUSE_OF_EXCEPTION = {
 }
 
 
-def smallest_failure(attempt: Attempt, own: list[Attempt], submission: Submission) -> Failure:
-    """A worker with stand-ins holds reference code, so its text and values never come out.
-
-    What happened is told only if one of the student's `own` runs did just the same.
-    """
-    failed = [(i, t) for i, t in enumerate(attempt.trials) if t.failed and t.payload != NOT_RUN]
-    index, trial = min(failed, key=lambda entry: len(entry[1].case.request))
+def withheld(trial: Trial) -> Failure:
+    """The call and the right answer, with nothing that the worker chose."""
     call, expected = one_line(trial.case.text, _LONGEST_CALL), brief(trial.case.expected)
-    failure = Failure(Cause.WITHHELD, call, expected)
-    twins = [run.trials[index] for run in own if index < len(run.trials)]
-    if any(twin.failed and twin.payload == trial.payload for twin in twins):
-        _fill_in(failure, trial, submission)
-    elif isinstance(trial.reply, Returned):
-        failure.cause = Cause.WRONG_RESULT
-    elif attempt.timed_out:
-        failure.cause = Cause.OUT_OF_TIME
-    return failure
-
-
-def _fill_in(failure: Failure, trial: Trial, submission: Submission) -> None:
     match trial.reply:
-        case Returned(value, changed):
-            failure.cause, failure.got = Cause.WRONG_RESULT, one_line(brief(value), 500)
-            if trial.mismatch:
-                is_obvious = trial.mismatch.is_obvious
-                failure.difference = "" if is_obvious else one_line(str(trial.mismatch), 600)
-            elif changed is not None:
-                failure.cause = Cause.CHANGED_ARGUMENT
-                failure.argument = trial.case.argument_name(changed)
+        case Returned():
+            return Failure(Cause.WRONG_RESULT, call, expected)
+        case Stopped(Cause.OUT_OF_TIME):
+            return Failure(Cause.OUT_OF_TIME, call, expected)
+    return Failure(Cause.WITHHELD, call, expected)
+
+
+def described(trial: Trial, submission: Submission, times: int) -> Failure:
+    """`times` is how often the call must be made for the fault to show."""
+    failure, case = withheld(trial), trial.case
+    failure.call = "; ".join([failure.call] * times)
+    match trial.reply:
+        case Returned(value) if trial.mismatch:
+            failure.expected, failure.got = _in_brief(case.expected, value)
+            is_obvious = trial.mismatch.is_obvious
+            failure.difference = "" if is_obvious else one_line(str(trial.mismatch), 600)
+            lines = side_by_side(trial.outcome).split("\n")
+            failure.trees = "\n".join(one_line(line, 200) for line in lines)
+        case Returned(changed=int(position), changed_to=now) if case.arguments:
+            names = list(case.arguments)
+            name = names[position % len(names)]  # the worker may have sent any number
+            failure.cause, failure.argument = Cause.CHANGED_ARGUMENT, name
+            failure.expected, failure.got = _in_brief(case.arguments[name], now)
+            shows = call_showing(
+                name, case.arguments[name], case.task, case.call.args, case.call.kwargs
+            )
+            failure.call = one_line(shows, _LONGEST_CALL)
         case Raised(kind, message, file, line, function):
             failure.cause = _CAUSE_OF_EXCEPTION.get(kind, Cause.EXCEPTION)
             failure.exception = one_line(f"{kind}: {message}", 500)
@@ -56,3 +58,9 @@ def _fill_in(failure: Failure, trial: Trial, submission: Submission) -> None:
                 failure.place = one_line(place, 400)
         case Stopped(cause):
             failure.cause = cause
+    return failure
+
+
+def _in_brief(expected: object, got: object) -> tuple[str, str]:
+    ours, theirs = brief_pair(expected, got)
+    return ours, one_line(theirs, 500)

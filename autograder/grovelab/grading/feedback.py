@@ -4,7 +4,7 @@ from grovelab import limits
 from grovelab.results import Cause, Failure, StandInReason, TaskResult
 
 _WHY = {
-    Cause.CHANGED_ARGUMENT: "it changed its argument `{argument}`; work on a copy",
+    Cause.CHANGED_ARGUMENT: "the result is right, but it changed `{argument}`; work on a copy",
     Cause.OTHER_LIBRARY: "graded code may use NumPy and the standard library only",
     Cause.STUB_LEFT_IN: "a `raise NotImplementedError()` is still in the way; delete it",
     Cause.ENDLESS_RECURSION: (
@@ -43,6 +43,7 @@ _STAND_IN_REASONS: dict[StandInReason, str] = {
     "wrong": "so that one mistake costs once",
     "slow": "since with your own it ran out of time",
     "redefined": "since your code defines it more than once",
+    "inexact": "since a small fault of your own there, which its checks let pass, shows here",
 }
 
 
@@ -53,20 +54,26 @@ def on_task(task: TaskResult) -> str:
         lines.append(f"Graded with the reference standing in for {names}, {reason}.")
         if task.failure and task.stand_in_reason == "wrong":
             lines[0] += " Fix that first, then try the call below."
-    if task.failure:
-        failed = [check.name for check in task.checks if not check.passed]
-        lines.append(f"Passed {len(task.checks) - len(failed)} of {len(task.checks)} checks.")
-        lines += [f"  failed:   {name}" for name in failed]
+    if task.status == "failed":
+        lines += _on_checks(task)
         if task.mistake:
             lines.append(f"Likely cause: {task.mistake}")
-        lines += ["The smallest call that fails:", *_on_failure(task.failure)]
-        if task.score == 0 < task.max_score and len(failed) < len(task.checks):
-            lines.append("Special cases earn points only once the function works in general.")
+        if task.failure:
+            lines += ["A small call that fails:", *_on_failure(task.failure)]
     return "\n".join(lines)
 
 
 def on_blank_task(name: str) -> str:
     return f"Not attempted: {name} is missing, or is still the stub."
+
+
+def _on_checks(task: TaskResult) -> list[str]:
+    failed = [check for check in task.checks if not check.passed]
+    lines = [f"Passed {len(task.checks) - len(failed)} of {len(task.checks)} checks."]
+    lines += [f"  failed:   {c.name} ({c.failed_calls} of {c.calls} calls)" for c in failed]
+    if task.score == 0 < task.max_score and any(c.failed_calls < c.calls for c in task.checks):
+        lines.append("It earns points only once it also works on data that feedback never shows.")
+    return lines
 
 
 def _on_failure(failure: Failure) -> list[str]:
@@ -79,4 +86,5 @@ def _on_failure(failure: Failure) -> list[str]:
         "at": failure.place,
         "why": failure.difference or _WHY.get(failure.cause, "").format(argument=failure.argument),
     }
-    return [f"  {label + ':':<10}{text}" for label, text in rows.items() if text]
+    lines = [f"  {label + ':':<10}{text}" for label, text in rows.items() if text]
+    return lines + [f"    {line}" for line in failure.trees.splitlines()]

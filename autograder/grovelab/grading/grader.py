@@ -4,7 +4,6 @@ import contextlib
 import importlib
 import traceback
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,9 +13,12 @@ from grovelab.errors import CannotGrade, GrovelabError, Unreadable
 from grovelab.grading import points
 from grovelab.grading.attempts import Examination
 from grovelab.grading.collection import collect
-from grovelab.grading.hints import Catalogue, compiled, mistaken_functions
+from grovelab.grading.diagnosis import Diagnostician
+from grovelab.grading.hints import Catalogue, mistaken_functions
 from grovelab.grading.jobs import Job, Setup
+from grovelab.grading.stand_ins import StandIns
 from grovelab.grading.suite import Attempt, Suite
+from grovelab.grading.variants import Variants, Variations
 from grovelab.results import Cause, Remark, Result, TaskResult
 from grovelab.sandbox.workers import Sandbox
 from grovelab.submission.choosing import some
@@ -45,6 +47,7 @@ class Grader:
             self._checks = collect(course.graders, name)
             self._reference = Reference(course.solution(name))
             self._functions = vars(importlib.import_module(f"solutions.{name}"))
+            self._variations = Variations.of_the_course()
             mistakes = []
             if (course.graders / name / "mistakes.py").exists():
                 mistakes = importlib.import_module(f"graders.{name}.mistakes").MISTAKES
@@ -59,9 +62,9 @@ class Grader:
             if task not in self._reference.functions:
                 raise CannotGrade(f"{place}: the solution has no task {task}. Is it misspelt?")
         self._mistakes = mistaken_functions(mistakes, self._reference, setup.points)
-        self._excerpt = cache(lambda tasks: compiled(self._reference.excerpt(tasks)))
+        self._stand_ins = StandIns(self._reference)
         self._lesson = read_document(f"{name}.ipynb", setup.released).cells
-        self._seeded: tuple[Suite, Catalogue] | None = None
+        self._seeded: tuple[Suite, Diagnostician] | None = None
 
     def suite(self, seed: int) -> Suite:
         return self._for_seed(seed)[0]
@@ -98,29 +101,29 @@ class Grader:
             result = results.grader_error(traceback.format_exc())
         return Verdict(result, submission, WrittenAnswers(self._lesson, submission), {})
 
-    def _for_seed(self, seed: int) -> tuple[Suite, Catalogue]:
+    def _for_seed(self, seed: int) -> tuple[Suite, Diagnostician]:
         if self._seeded is None or self._seeded[0].seed != seed:
             suite = Suite(self._checks, self._functions, seed)
-            self._seeded = suite, Catalogue(self._mistakes, self._reference, suite, self._sandbox)
+            catalogue = Catalogue(self._mistakes, self._reference, suite, self._sandbox)
+            self._seeded = suite, Diagnostician(Variants(suite, self._variations), catalogue)
         return self._seeded
 
     def _grade_tasks(
         self, submission: Submission, seed: int
     ) -> tuple[dict[str, TaskResult], dict[str, Attempt], list[Remark]]:
-        suite, catalogue = self._for_seed(seed)
-        functions = list(self._reference.functions)
+        suite, diagnostician = self._for_seed(seed)
         examination = Examination(
-            submission, self.setup.points, functions, suite, self._sandbox, self._excerpt
+            submission, self.setup.points, self._stand_ins, suite, self._sandbox
         )
         attempts = examination.run()
         tasks, counted = {}, {}
         for task, worth in self.setup.points.items():
-            if task in attempts:
-                credit = points.best_credit(task, attempts[task], catalogue)
-                tasks[task] = points.task_result(credit, attempts[task], worth, submission)
-                counted[task] = credit.attempt
-            else:
+            if task not in attempts:
                 tasks[task] = points.not_attempted(task, suite.checks[task], worth)
+                continue
+            best = counted[task] = points.best_attempt(attempts[task])
+            diagnosis = None if best.is_right else diagnostician.diagnose(task, best, examination)
+            tasks[task] = points.task_result(best, attempts[task], diagnosis, worth)
         stopped = examination.places_stopped
         has_failed = any(task.status == "failed" for task in tasks.values())
         return tasks, counted, [_left_out(stopped)] if stopped and has_failed else []

@@ -1,11 +1,12 @@
 """Finds the catalogued mistake that a student's wrong results match."""
 
-import marshal
 from collections.abc import Collection
 
 from grovelab.checks import Mistake
 from grovelab.course.reference import Reference
 from grovelab.errors import CannotGrade
+from grovelab.grading.cases import Trial
+from grovelab.grading.stand_ins import compiled
 from grovelab.grading.suite import Attempt, Suite
 from grovelab.sandbox.messages import Execute
 from grovelab.sandbox.replay import Program, Replay, Step
@@ -13,11 +14,7 @@ from grovelab.sandbox.workers import Sandbox
 
 # Not all of the failing cases: the same mistake in other code may break a tie another way.
 _ENOUGH_AGREEMENT = 2 / 3
-
-
-def compiled(source: str) -> bytes:
-    """Reference code, ready for a worker."""
-    return marshal.dumps(compile(source, "<reference>", "exec"))
+_MOST_SUSPECTS = 4
 
 
 def mistaken_functions(
@@ -47,39 +44,68 @@ class Catalogue:
     def __init__(
         self, mistakes: dict[Mistake, bytes], reference: Reference, suite: Suite, sandbox: Sandbox
     ) -> None:
-        self._mistakes, self._reference = mistakes, Step(Execute(compiled(reference.module())))
+        whole = Step(Execute(compiled(reference.module())))
+        self._programs = {m: Program([whole, Step(Execute(code))]) for m, code in mistakes.items()}
         self._suite, self._sandbox = suite, sandbox
-        self._attempts: dict[str, dict[Mistake, Attempt]] = {}
+        self._trials: dict[str, dict[Mistake, list[Trial]]] = {}
 
-    def recognise(self, task: str, attempt: Attempt) -> Mistake | None:
-        """The mistake behind a failed attempt, if it is a known one."""
-        failed = {i for i, trial in enumerate(attempt.trials) if trial.failed}
-        best, best_fit = None, (0.0, 0)
-        for mistake, mistaken in self._mistaken_attempts(task).items():
-            theirs = {i for i, trial in enumerate(mistaken.trials) if trial.failed}
-            pairs = [(attempt.trials[i], mistaken.trials[i]) for i in failed & theirs]
-            others = [(one, other) for one, other in pairs if not one.gave_the_same_as(other)]
-            same = len(pairs) - len(others)
-            alike = same + sum(one.broke_the_same_rule_as(other) for one, other in others)
-            agreement = alike / max(len(failed | theirs), 1)
+    def suspects(self, task: str, attempt: Attempt) -> list[Mistake]:
+        """The mistakes that fail the checks as this attempt does, the most alike first."""
+        fits = {}
+        for mistake, theirs in self._mistaken_trials(task).items():
+            pairs = [
+                (one, other)
+                for one, other in zip(attempt.trials, theirs, strict=False)
+                if one.case.request == other.case.request
+            ]
+            alike, failed = _agreement(pairs)
             # An answer that is right in general may hold this mistake among others. One case
             # alone can match by chance.
-            one_of_several = 1 < alike == len(theirs) and attempt.passed_a_general_check
-            fit = agreement, same
-            if fit > best_fit and (agreement >= _ENOUGH_AGREEMENT or one_of_several):
-                best, best_fit = mistake, fit
-        return best
+            is_all_there = 1 < alike == sum(other.failed for _, other in pairs)
+            if alike >= _ENOUGH_AGREEMENT * failed or (
+                is_all_there and attempt.passed_a_general_check
+            ):
+                same = sum(one.failed and one.gave_the_same_as(other) for one, other in pairs)
+                fits[mistake] = alike / failed, same
+        return sorted(fits, key=fits.__getitem__, reverse=True)[:_MOST_SUSPECTS]
 
-    def _mistaken_attempts(self, task: str) -> dict[Mistake, Attempt]:
-        if task not in self._attempts:
-            programs = {
-                mistake: Program([self._reference, Step(Execute(code))])
-                for mistake, code in self._mistakes.items()
-                if mistake.task == task
-            }
+    def confirmed(
+        self, suspects: list[Mistake], shown: Trial, others: list[Trial]
+    ) -> Mistake | None:
+        """The suspect that goes wrong in the same way on the call shown, and best fits `others`."""
+        trials, best, best_share = [shown, *others], None, 0.0
+        with Replay(self._sandbox, is_hurried=True) as replay:
+            for mistake in suspects:
+                replay.load(self._programs[mistake])
+                replies = replay.call(mistake.task, [trial.case.request for trial in trials])
+                pairs = [
+                    (trial, trial if reply == trial.payload else trial.case.judge(reply))
+                    for trial, reply in zip(trials, replies, strict=True)
+                ]
+                alike, failed = _agreement(pairs)
+                if _are_alike(*pairs[0]) and alike / failed > best_share:
+                    best, best_share = mistake, alike / failed
+                if best_share == 1:
+                    break
+        return best if best_share >= _ENOUGH_AGREEMENT else None
+
+    def _mistaken_trials(self, task: str) -> dict[Mistake, list[Trial]]:
+        if task not in self._trials:
             with Replay(self._sandbox) as replay:
-                self._attempts[task] = {
-                    mistake: self._suite.run(task, program, replay)
-                    for mistake, program in programs.items()
+                self._trials[task] = {
+                    mistake: self._suite.run(task, program, replay).trials
+                    for mistake, program in self._programs.items()
+                    if mistake.task == task
                 }
-        return self._attempts[task]
+        return self._trials[task]
+
+
+def _agreement(pairs: list[tuple[Trial, Trial]]) -> tuple[int, int]:
+    """On how many cases two programs fail alike, and on how many either fails (1 at least)."""
+    failed = [(one, other) for one, other in pairs if one.failed or other.failed]
+    return sum(_are_alike(*pair) for pair in failed), max(len(failed), 1)
+
+
+def _are_alike(one: Trial, other: Trial) -> bool:
+    both_failed = one.failed and other.failed
+    return both_failed and (one.gave_the_same_as(other) or one.broke_the_same_rule_as(other))

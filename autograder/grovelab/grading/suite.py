@@ -21,7 +21,7 @@ from grovelab.sandbox.messages import Returned
 from grovelab.sandbox.replay import History, Program, Replay
 
 
-@dataclass
+@dataclass(eq=False)
 class Attempt:
     """One program's run through one task's checks."""
 
@@ -29,8 +29,12 @@ class Attempt:
     history: History
     """The calls that the worker had answered before."""
     passed: dict[Check, bool] = field(default_factory=dict)
-    trials: list[Trial] = field(default_factory=list)
+    trials_of: dict[Check, list[Trial]] = field(default_factory=dict)
     timed_out: bool = False
+
+    @property
+    def trials(self) -> list[Trial]:
+        return [trial for trials in self.trials_of.values() for trial in trials]
 
     @property
     def is_right(self) -> bool:
@@ -77,16 +81,16 @@ class Suite:
         return student
 
     def run(self, task: str, program: Program, replay: Replay) -> Attempt:
-        with _own_time_limited():
+        with own_time_limited():
             replay.load(program)
             history = list(replay.history)
             student = self.student(task, replay)
-            attempt = Attempt(program, history, trials=student.trials)
+            attempt = Attempt(program, history)
             for check in self.checks[task]:
                 passed = self._run_check(check, student)
                 if passed is not None:
-                    attempt.passed[check] = passed
-        attempt.timed_out = replay.stopped in (Cause.OUT_OF_TIME, Cause.ASLEEP)
+                    attempt.passed[check], attempt.trials_of[check] = passed, student.trials
+        attempt.timed_out = not {Cause.OUT_OF_TIME, Cause.ASLEEP}.isdisjoint(replay.stops)
         return attempt
 
     def _known_cases(self, task: str) -> list[Case]:
@@ -95,21 +99,21 @@ class Suite:
 
     def _run_check(self, check: Check, student: "Student") -> bool | None:
         """Whether it passed; None if it was skipped. A fault in the check itself is raised."""
-        calls_before = len(student.trials)
+        student.trials = []
         is_simple = check.made_of and not check.needs_pytest  # it then makes its own generator
         error = check.run(student, None if is_simple else self.generator(check.id))
         if error is None:
             return True
         if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception):
             return None
-        trials = student.trials[calls_before:]
+        trials = student.trials
         is_assertion = isinstance(error, AssertionError | pytest.fail.Exception)
         if not (trials and (isinstance(error, Mismatch) or (is_assertion and not check.made_of))):
             raise error
         if not any(trial.failed for trial in trials):
-            # A plain test objected. An assertion's text would show the grader's code.
-            mismatch = error if isinstance(error, Mismatch) else None
-            student.trials[-1] = Trial(trials[-1].case, trials[-1].payload, True, mismatch)
+            # A plain test objected. An assertion's text would show the grader's code, so none is.
+            mismatch = error if isinstance(error, Mismatch) else Mismatch("", is_obvious=True)
+            trials[-1] = Trial(trials[-1].case, trials[-1].payload, True, mismatch)
         return False
 
 
@@ -120,6 +124,7 @@ class Student:
         self._suite, self._task, self._replay = suite, task, replay
         self._replies: dict[Case, bytes] = {}
         self.trials: list[Trial] = []
+        """Of the check that is running."""
 
     def ask(self, cases: list[Case]) -> None:
         cases = [case for case in cases if case not in self._replies]
@@ -152,7 +157,7 @@ class Student:
 
 
 @contextlib.contextmanager
-def _own_time_limited() -> Iterator[None]:
+def own_time_limited() -> Iterator[None]:
     """So that an endless loop in a grader is reported, with its place, and hangs nothing."""
     if not hasattr(signal, "setitimer"):  # Windows
         yield

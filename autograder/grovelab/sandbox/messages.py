@@ -23,6 +23,7 @@ class Returned(Struct, tag=True, array_like=True):
     value: Any
     changed: int | None = None
     """The position of an argument that the call changed."""
+    changed_to: Any = None
 
 
 class Raised(Struct, tag=True, array_like=True):
@@ -109,7 +110,7 @@ def decode_reply(payload: bytes) -> Reply:
     try:
         reply: Reply = _decode_reply(payload)
         if isinstance(reply, Returned):
-            reply.value = from_plain(reply.value)
+            reply.value, reply.changed_to = from_plain(reply.value), from_plain(reply.changed_to)
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError, MemoryError):
         return Stopped(Cause.GARBLED_REPLY)
     return reply

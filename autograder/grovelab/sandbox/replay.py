@@ -87,10 +87,16 @@ class _StepStopped(Exception):
 
 
 class Replay(contextlib.AbstractContextManager["Replay"]):
-    """Use it in a `with` block, at whose end its worker is gone."""
+    """Use it in a `with` block, at whose end its worker is gone.
 
-    def __init__(self, sandbox: Sandbox, times: StepTimes | None = None) -> None:
-        self._sandbox, self._times = sandbox, times or StepTimes()
+    If it `is_hurried`, each call gets only a statement's time, for code that is known to hang.
+    """
+
+    def __init__(
+        self, sandbox: Sandbox, times: StepTimes | None = None, is_hurried: bool = False
+    ) -> None:
+        self._sandbox, self._times, self._is_hurried = sandbox, times or StepTimes(), is_hurried
+        self._program: Program | None = None
         self._life = contextlib.ExitStack()
         self._worker: Worker | None = None
         self._loaded: Program | None = None
@@ -101,8 +107,8 @@ class Replay(contextlib.AbstractContextManager["Replay"]):
         self.is_complete = True
         """Whether every step but the experiments has run to its end."""
         self.history: History = []
-        self.stopped: Cause | None = None
-        """Why the calls since the last `load` were stopped."""
+        self.stops: list[Cause] = []
+        """Why calls have been stopped since the last `load`."""
 
     def __enter__(self) -> Self:
         return self
@@ -112,24 +118,16 @@ class Replay(contextlib.AbstractContextManager["Replay"]):
 
     def load(self, program: Program) -> None:
         """Run `program`, or the rest of it if it continues the last. Calls get fresh limits."""
-        self._budget = self.stopped = None
-        while self._loaded is not program:
-            try:
-                self._run(program)
-                self._loaded = program
-            except _StepStopped:
-                self._end_worker()
+        self._program, self._budget, self.stops = program, None, []
+        self._bring_up(program)
 
     def call(self, task: str, calls: list[bytes]) -> list[bytes]:
-        """One reply for each call, whatever the code does."""
-        if self._worker is None or self._loaded is None or not calls:
-            return [messages.NOT_RUN] * len(calls)
-        self._budget, request = self._budget or self._worker.budget(), CallTask(task, calls)
-        self.history.append((self._loaded, request))
-        replies, self.stopped = self._worker.ask(request, len(calls), self._budget)
-        if self.stopped:
-            self._end_worker()
-            replies = [*replies[: len(calls) - 1], messages.encode(Stopped(self.stopped))]
+        """One reply for each call, whatever the code does. One that is stopped spares the rest."""
+        replies: list[bytes] = []
+        while (
+            self._program and len(replies) < len(calls) and len(self.stops) < limits.STOPPED_CALLS
+        ):
+            replies += self._call_until_stopped(self._program, task, calls[len(replies) :])
         return replies + [messages.NOT_RUN] * (len(calls) - len(replies))
 
     def repeat(self, history: History) -> None:
@@ -137,6 +135,30 @@ class Replay(contextlib.AbstractContextManager["Replay"]):
         for program, request in history:
             self.load(program)
             self.call(request.task, request.calls)
+
+    def _call_until_stopped(self, program: Program, task: str, calls: list[bytes]) -> list[bytes]:
+        self._bring_up(program)
+        assert self._worker
+        if self._is_hurried or self.stops:
+            budget, calls = self._worker.budget(is_brief=True), calls[:1]
+        else:
+            budget = self._budget = self._budget or self._worker.budget()
+        request = CallTask(task, calls)
+        self.history.append((program, request))
+        replies, cause = self._worker.ask(request, len(calls), budget)
+        if cause is None:
+            return replies
+        self.stops.append(cause)
+        self._end_worker()
+        return [*replies[: len(calls) - 1], messages.encode(Stopped(cause))]
+
+    def _bring_up(self, program: Program) -> None:
+        while self._loaded is not program:
+            try:
+                self._run(program)
+                self._loaded = program
+            except _StepStopped:
+                self._end_worker()
 
     def _run(self, program: Program) -> None:
         if self._loaded and program.continues(self._loaded):

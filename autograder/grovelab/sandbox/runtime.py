@@ -147,7 +147,7 @@ def invoke(
         values = [from_plain(plain, names) for plain in plains]
         args, kwargs = messages.split_arguments(values, keywords)
         result = to_plain(names[task](*args, **kwargs))
-        return messages.encode(Returned(result, _first_changed(values, plains)))
+        return messages.encode(Returned(result, *_first_changed(values, plains)))
     except Refused as refusal:
         return messages.encode(Stopped(refusal.cause))
     except MemoryError:
@@ -174,20 +174,20 @@ def _fix_randomness() -> None:
     vars(np.random.bit_generator)["randbits"] = random.getrandbits
 
 
-def _first_changed(values: list[Any], plains: list[Any]) -> int | None:
+def _first_changed(values: list[Any], plains: list[Any]) -> tuple[int | None, Any]:
+    """The position of an argument that is no longer as it was given, and what it is now."""
     for position, (value, plain) in enumerate(zip(values, plains, strict=True)):
         if type(plain) is not list or plain[0] in ("function", "generator"):
             continue
-        if plain[0] == "array":
-            if value.tobytes() != plain[3] or list(value.shape) != plain[2]:
-                return position
+        if plain[0] == "array" and value.tobytes() == plain[3] and list(value.shape) == plain[2]:
             continue
         try:
-            if messages.encode(to_plain(value)) != messages.encode(plain):
-                return position
+            now = to_plain(value)
         except Refused:
-            return position
-    return None
+            return position, None
+        if messages.encode(now) != messages.encode(plain):
+            return position, now
+    return None, None
 
 
 def _describe(error: BaseException, why_missing: Mapping[str, Raised]) -> Raised:

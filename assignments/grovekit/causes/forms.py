@@ -1,0 +1,56 @@
+"""Results with the right contents in the wrong form: another order, length or shape."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from grovekit.causes.outcomes import Outcome
+from grovekit.compare import Finding, Mismatch, as_items, is_equal
+
+_MOST_ITEMS = 50
+
+
+def wrong_form(failed: list[Outcome]) -> Finding | None:
+    """A fault of form that explains every failed call."""
+    if not all(outcome.mismatch for outcome in failed):
+        return None
+    shared = list(_faults(failed[0].got, failed[0].expected))
+    for outcome in failed[1:]:
+        shared = shared and [f for f in _faults(outcome.got, outcome.expected) if f in shared]
+    return shared[0] if shared else None
+
+
+def _faults(got: Any, expected: Any) -> Iterator[Finding]:
+    if isinstance(got, np.ndarray) and isinstance(expected, np.ndarray | float | int):
+        want = np.asarray(expected)
+        if got.ndim == 2 and is_equal(got.T, want):
+            yield Finding("transposed", "the numbers are right, but rows and columns are swapped")
+        if got.ndim != want.ndim and is_equal(got.ravel(), want.ravel()):
+            yield Finding("axes", "the numbers are right, but the number of axes is not")
+    try:
+        mine, right = as_items(got), as_items(expected)
+    except Mismatch:
+        return
+    if len(mine) == len(right) <= _MOST_ITEMS and not is_equal(mine, right):
+        if is_equal(mine[::-1], right):
+            yield Finding("reversed", "the items are right, but in reverse order")
+        if all(_holds(right, item) for item in mine) and all(_holds(mine, i) for i in right):
+            yield Finding("order", "the items are right, but in another order")
+    for end, rest in (("first", slice(1, None)), ("last", slice(-1))):
+        if right and is_equal(mine, right[rest]):
+            yield Finding(f"lacks_{end}", f"the {end} item is missing, and the rest is right")
+        if mine and is_equal(mine[rest], right):
+            yield Finding(f"extra_{end}", f"the {end} item is one too many, and the rest is right")
+    if len(mine) < len(right) and is_equal(mine, right[: len(mine)]):
+        yield Finding("ends_early", "the result is right as far as it goes, but ends too soon")
+    if len(right) < len(mine) <= _MOST_ITEMS:
+        once = [item for i, item in enumerate(mine) if not _holds(mine[:i], item)]
+        if is_equal(once, right):
+            yield Finding("repeats", "the result is right but for items that are repeated")
+        if is_equal(mine[: len(right)], right):
+            yield Finding("ends_late", "the result is right, but then goes on too long")
+
+
+def _holds(items: list[Any], item: Any) -> bool:
+    return any(is_equal(item, other) for other in items)

@@ -1,0 +1,119 @@
+"""Where in its trees a result is wrong, and a drawing of that."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from grovekit.causes.outcomes import Outcome
+from grovekit.compare import Finding, is_equal
+from grovekit.literal import brief
+from grovekit.records import Ensemble, Node
+
+_MOST_LINES = 31
+_SIDES = ("left", "right")
+Turns = tuple[str, ...]
+"""The way from a root to a node."""
+
+
+def wrong_region(failed: list[Outcome]) -> Finding | None:
+    """The part of a tree, or of a list of trees, to which every failed call's fault is confined."""
+    places = [place for outcome in failed if (place := _first_wrong_node(outcome))]
+    if len(places) < len(failed):
+        return None
+    if all(index > 0 for index, _ in places):
+        text = "the first tree is always right: look at what changes from one tree to the next"
+        return Finding("later_trees", text)
+    pairs = [
+        (_trees(outcome.got)[index], tree)
+        for outcome, (index, _) in zip(failed, places, strict=True)
+        for tree in _trees(outcome.expected)[index : index + 1]
+    ]
+    wrong = [turns for mine, right in pairs for turns in _wrong_nodes(mine, right)]
+    for side, other in (_SIDES, _SIDES[::-1]):
+        # It is telling only if the other side had a split of its own to get right.
+        had_work = any(not (tree.is_leaf or getattr(tree, other).is_leaf) for _, tree in pairs)
+        if had_work and wrong and all(side in turns for turns in wrong):
+            text = f"only nodes under a {side} branch are wrong: compare how you treat the sides"
+            return Finding(f"{side}_side", text)
+    if all(turns for _, turns in places):
+        text = "the root is always right: look at what is passed down to its children"
+        return Finding("below_root", text)
+    return None
+
+
+def side_by_side(outcome: Outcome) -> str:
+    """The tree that holds the first wrong node, beside the right one. Empty if there is none."""
+    place, mine, right = _first_wrong_node(outcome), _trees(outcome.got), _trees(outcome.expected)
+    if place is None or place[0] >= len(right):
+        return ""
+    index, wrong = place
+    rows = list(itertools.islice(_rows(right[index], mine[index], (), wrong), _MOST_LINES))
+    number = "" if isinstance(outcome.expected, Node) else f" (tree {index})"
+    rows.insert(0, (f"right{number}", "yours"))
+    width = max(len(left) for left, _ in rows) + 4
+    return "\n".join(f"{left:<{width}}{yours}".rstrip() for left, yours in rows)
+
+
+def _rows(right: Any, mine: Any, turns: Turns, wrong: Turns) -> Iterator[tuple[str, str]]:
+    """Both trees, node by node. Only the way to the wrong node is followed to any depth."""
+    lead = "  " * len(turns) + (f"{turns[-1]}: " if turns else "")
+    is_cut = len(turns) >= 3 and turns != wrong[: len(turns)]
+    left, yours = (lead + _label(node, is_cut) if node else "" for node in (right, mine))
+    yield left, yours + ("   <-- first wrong node" if turns == wrong else "")
+    for side in () if is_cut else _SIDES:
+        children = _child(right, side), _child(mine, side)
+        if any(children):
+            yield from _rows(*children, (*turns, side), wrong)
+
+
+def _label(node: Node, is_cut: bool) -> str:
+    value = _short(node.value)
+    if node.is_leaf:
+        return f"leaf {value}"
+    missing = " or NaN" if node.missing_left is True else ""
+    question = f"x[{_short(node.feature)}] <= {_short(node.threshold)}{missing}"
+    return f"{question}, value {value}{' ...' * is_cut}"
+
+
+def _short(value: Any) -> str:
+    return brief(value, 24)
+
+
+def _child(node: Node | None, side: str) -> Node | None:
+    child = None if node is None or node.is_leaf else getattr(node, side)
+    return child if isinstance(child, Node) else None
+
+
+def _trees(value: Any) -> list[Node]:
+    """The trees of a result, in order, whether it is a tree, a list or a model."""
+    if isinstance(value, Ensemble):
+        value = value.trees
+    if isinstance(value, list | tuple):
+        return [tree for item in value for tree in _trees(item)]
+    return [value] if isinstance(value, Node) else []
+
+
+def _first_wrong_node(outcome: Outcome) -> tuple[int, Turns] | None:
+    if outcome.mismatch is None or outcome.mismatch.node is None:
+        return None
+    for index, tree in enumerate(_trees(outcome.got)):
+        pending: list[tuple[Node, Turns]] = [(tree, ())]
+        seen = set()  # a student's tree may contain itself
+        while pending:
+            node, turns = pending.pop()
+            if node is outcome.mismatch.node:
+                return index, turns
+            seen.add(id(node))
+            children = ((_child(node, side), (*turns, side)) for side in _SIDES[::-1])
+            pending += [(child, way) for child, way in children if child and id(child) not in seen]
+    return None
+
+
+def _wrong_nodes(mine: Node | None, right: Node, turns: Turns = ()) -> Iterator[Turns]:
+    """The highest nodes that differ."""
+    fields = right.value, right.feature, right.threshold
+    if mine is None or not is_equal((mine.value, mine.feature, mine.threshold), fields):
+        yield turns
+    elif not right.is_leaf:
+        for side in _SIDES:
+            yield from _wrong_nodes(_child(mine, side), getattr(right, side), (*turns, side))

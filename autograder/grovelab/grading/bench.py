@@ -1,0 +1,79 @@
+"""Experiments on one wrong function: more calls, and the search for a small one that fails."""
+
+import itertools
+from typing import Any
+
+from grovekit.causes.probes import Probe
+from grovelab.grading.cases import Case, Trial
+from grovelab.grading.variants import Arguments, Variants, call_like
+from grovelab.sandbox import messages
+from grovelab.sandbox.messages import NOT_RUN, Stopped
+from grovelab.sandbox.replay import Replay
+
+# Steps are counted, not timed, so that the same answer always gets the same feedback.
+_MOST_STEPS = 150
+
+
+class Bench:
+    """`replay` has the function's program loaded."""
+
+    def __init__(self, task: str, replay: Replay, variants: Variants) -> None:
+        self._task, self._replay, self._variants = task, replay, variants
+        self.variations, self.defaults = variants.variations, variants.defaults(task)
+        self.trail: list[Trial] = []
+        """The calls that were tried on the way to a smaller one."""
+
+    def face(self, cases: list[Case]) -> list[Trial]:
+        replies = self._replay.call(self._task, [case.request for case in cases])
+        pairs = zip(cases, replies, strict=True)
+        return [case.judge(reply) for case, reply in pairs if reply != NOT_RUN]
+
+    def probe(self, trial: Trial) -> Probe:
+        def run(arguments: Arguments) -> bytes:
+            call = call_like(trial.case, arguments)
+            return self._replay.call(self._task, [messages.encode_call(call.args, call.kwargs)])[0]
+
+        return Probe(trial.case.arguments, trial.failed, run)
+
+    def in_full(self, case: Case) -> Arguments:
+        """Its arguments, with the defaults that it leaves out."""
+        return case.arguments | {k: v for k, v in self.defaults.items() if k not in case.arguments}
+
+    def case(self, model: Case, arguments: Arguments, *stated: str) -> Case | None:
+        """A default that `model` leaves out stays out, unless it is among the `stated`."""
+
+        def is_left_out(name: str, value: Any) -> bool:
+            is_default = name in self.defaults and value is self.defaults[name]
+            return is_default and name not in model.arguments and name not in stated
+
+        given = {name: value for name, value in arguments.items() if not is_left_out(name, value)}
+        return self._variants.like(model, given)
+
+    def trial(self, model: Case, arguments: Arguments, *stated: str) -> Trial | None:
+        case = self.case(model, arguments, *stated)
+        return next(iter(self.face([case])), None) if case else None
+
+    def shrunk(self, failed: Trial) -> Trial:
+        """A call that fails in the same way, and that no single step makes smaller."""
+        if isinstance(failed.reply, Stopped):  # each try would run into the limit again
+            return failed
+        # A call may have a rule of its own, such as a lecture's figure, that no other call has.
+        smallest = self.trial(failed.case, self.in_full(failed.case))
+        if smallest is None or smallest.symptom != failed.symptom:
+            return failed
+        start, position, tried = smallest, 0, {smallest.case.request}
+        while len(self.trail) < _MOST_STEPS:
+            # Going on from the last step that worked saves trying the bolder ones again at once.
+            steps = list(self.variations.smaller(self._task, self.in_full(smallest.case)))
+            for index in itertools.chain(range(position, len(steps)), range(len(steps))[:position]):
+                case = self.case(smallest.case, steps[index])
+                if case is None or case.request in tried or len(self.trail) >= _MOST_STEPS:
+                    continue
+                tried.add(case.request)
+                self.trail += (trials := self.face([case]))
+                if trials and trials[0].symptom == failed.symptom:
+                    smallest, position = trials[0], index
+                    break
+            else:
+                break
+        return failed if smallest is start else smallest
