@@ -49,7 +49,7 @@ def why_stopped(sandbox, function, seconds):
     with Replay(sandbox) as replay:
         replay.load(Program([Step(messages.Execute(compiled(BUSY)))]))
         replay.call(function, [messages.encode_call([seconds], {})])
-        return replay.stopped
+        return next(iter(replay.stops), None)
 
 
 @pytest.mark.parametrize(

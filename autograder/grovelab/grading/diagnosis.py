@@ -74,11 +74,12 @@ class Diagnostician:
 
 def _works(unseen: list[Trial], is_known: bool) -> bool:
     """Whether it is right more often than by chance, or else wrong in one regular way."""
-    right = [trial.payload for trial in unseen if trial.is_nearly_right]
+    returned = [trial for trial in unseen if isinstance(trial.reply, Returned)]
+    right = [trial.payload for trial in returned if trial.mismatch is None]
     if len(right) > _BY_CHANCE * len(unseen) and len(set(right)) > 1:
         return True
     # An array that is filled with a constant varies in its length alone.
-    results = {trial.payload for trial in unseen if isinstance(trial.reply, Returned)}
+    results = {trial.payload for trial in returned}
     varies = len(results) > len({len(result) for result in results})
     wrong = [trial.outcome for trial in unseen if trial.failed]
     return varies and bool(is_known or (wrong and numbers.wrong_in_one_way(wrong)))
