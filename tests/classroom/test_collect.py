@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -68,8 +69,18 @@ def sparse(path):
         file.truncate(10**12)
 
 
+LONG_PATH = """
+import os
+for _ in range(30):
+    os.mkdir("d" * 200)
+    os.chdir("d" * 200)
+open("file", "w")
+"""
 REFUSED = {
     "deep": lambda folder: nest(folder, 600),
+    "long_path": lambda folder: subprocess.run(
+        [sys.executable, "-c", LONG_PATH], cwd=folder, check=True
+    ),
     "closed_file": lambda folder: (folder / SCRIPT).chmod(0),
     "closed_folder": lambda folder: (folder / "inner").mkdir(0),
     "closed": lambda folder: folder.chmod(0),
@@ -152,13 +163,28 @@ def test_a_timestamp_that_staff_wrote_stands(course):
     submit(course, "forgiven", day(5))
     submit(course, "emailed", day(5))
     press_collect(course)
+    (folder_of(course, "forgiven") / SCRIPT).write_text("repaired")
     (folder_of(course, "forgiven") / "timestamp.txt").write_text(day(4))
     (folder_of(course, "emailed") / "timestamp.txt").write_text("2020-01-06 21:30 UTC")
     (folder_of(course, "emailed") / SCRIPT).write_text("e-mailed")
     for before_duedate in (False, True):
         press_collect(course, before_duedate=before_duedate)
         assert (folder_of(course, "forgiven") / "timestamp.txt").read_text() == day(4)
-        assert collected(course)["emailed"] == "e-mailed"
+        assert collected(course) == {"forgiven": "repaired", "emailed": "e-mailed"}
+
+
+def test_an_emailed_notebook_stays_after_the_exchange_was_cleared(course):
+    for student in ("emailed", "other"):
+        submit(course, student, day(1))
+    press_collect(course)
+    shutil.rmtree(course.root / "exchange/grovelab/inbound")
+    (course.root / "exchange/grovelab/inbound").mkdir()
+    assert "No submissions" in press_collect(course)
+    for student in ("emailed", "other"):
+        submit(course, student, day(2))
+    (folder_of(course, "emailed") / SCRIPT).write_text("e-mailed")
+    press_collect(course)
+    assert collected(course) == {"emailed": "e-mailed", "other": day(2)}
 
 
 def test_before_duedate_goes_back_and_keeps_the_later_work(course):

@@ -4,12 +4,24 @@ Only whole folders are moved, so a run that is killed leaves no half of a submis
 nothing, and may simply be repeated.
 """
 
+import errno
 import shutil
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
 from grovelab.classroom.room import Classroom
+from grovelab.errors import Unreadable
+
+# The last three come of names that differ only in case, on a disk that ignores it.
+_DUE_TO_A_NAME = (
+    errno.ENAMETOOLONG,
+    errno.EILSEQ,
+    errno.EINVAL,
+    errno.EEXIST,
+    errno.ENOTDIR,
+    errno.EISDIR,
+)
 
 
 def imports_folder(room: Classroom, assignment: str) -> Path:
@@ -30,8 +42,17 @@ class Shelf:
 
     def stage(self, student: str, files: Mapping[str, bytes]) -> Path:
         """Writes the files where nothing reads them yet."""
-        write_files(self._staging / student, files)
-        return self._staging / student
+        staged = self._staging / student
+        try:
+            write_files(staged, files)
+        except OSError as error:
+            if error.errno not in _DUE_TO_A_NAME:
+                raise
+            shutil.rmtree(staged, ignore_errors=True)
+            raise Unreadable(
+                "bad_path", f"A name in it cannot be used: {error.strerror}."
+            ) from None
+        return staged
 
     def swap_in(self, student: str, **outdated: Path) -> Path | None:
         """Makes the staged files the student's submission.

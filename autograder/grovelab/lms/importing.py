@@ -34,7 +34,7 @@ def import_download(
             upload = download.uploads[key]
             try:
                 placer.stage(register.entries[key], download.files(upload), times.get(key))
-            except (Unreadable, OSError) as cause:
+            except Unreadable as cause:
                 summary.add_problem(NOT_IMPORTED, f"{person}: {one_line(str(cause), 400)}")
             if upload.late:
                 summary.add("Late in Canvas, with no penalty here", str(person))

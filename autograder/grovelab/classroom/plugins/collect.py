@@ -28,6 +28,7 @@ from grovelab.text import one_line
 # A student can submit under any id, and nbgrader puts ids unescaped in its pages and patterns.
 _USABLE_ID = re.compile(r'[^<>"%*?\[\]\\]{1,128}')
 _TIMESTAMP, _SECRET = NBGRADER_FILES
+_LONGEST_TIME = 100
 _NOTICE = "not-collected.txt"
 """Stands in for work that could not be collected, which would otherwise export as 0."""
 
@@ -50,7 +51,7 @@ class CarefulCollect(ExchangeCollect):
         """nbgrader calls this for every hand-in, but keeps only each student's latest."""
         try:
             record: dict[str, Any] = super()._path_to_record(path)
-        except (ValueError, OverflowError, OSError):
+        except Exception:  # dateutil has errors of many kinds
             self._warn(f"Not collected: {Path(path).name}. Its name holds no date.")
             return {"username": "", "timestamp": datetime.min}
         student = record["username"]
@@ -91,15 +92,13 @@ class CarefulCollect(ExchangeCollect):
             if has_work and not self._is_replaced_by(student, hand_in):
                 return
             try:
-                files = self._files(student, hand_in)
+                self._place(student, self._files(student, hand_in))
+                return
             except Unreadable as cause:
                 self._warn(
                     f"Not collected: {student}'s hand-in of {hand_in.time:%F %T} UTC. {cause} "
                     "Ask for it again."
                 )
-            else:
-                self._place(student, files)
-                return
         if not there:
             notice = "What this student handed in could not be read. `nbgrader collect` says why.\n"
             self._shelf.stage(student, {_NOTICE: notice.encode()})
@@ -122,7 +121,11 @@ class CarefulCollect(ExchangeCollect):
             return False
         changed = self._differences(folder, (original or hand_in).path)
         if stamp and not original:
-            return bool(changed)  # staff wrote this timestamp, perhaps just to forgive lateness
+            # Staff wrote this timestamp, or cleared the exchange. It dates what was there then.
+            if not changed or ((folder / _SECRET).exists() and folder / _SECRET not in changed):
+                return False  # the same hand-in, with its lateness forgiven
+            stamped = (folder / _TIMESTAMP).stat().st_ctime
+            changed = [path for path in changed if path.stat().st_ctime > stamped]
         handed_in = hand_in.time.replace(tzinfo=UTC).timestamp()
         if any(path.stat().st_ctime > handed_in for path in changed):
             self._warn(
@@ -143,7 +146,9 @@ class CarefulCollect(ExchangeCollect):
     def _files(self, student: str, hand_in: HandIn) -> dict[str, bytes]:
         files, left_out = read_folder(hand_in.path, self.coursedir)
         if left_out:
-            self._warn(f"Left out of {student}'s work, as no file or too large: {some(left_out)}.")
+            self._warn(
+                f"Left out of {student}'s work, as links, pipes or too large: {some(left_out)}."
+            )
         if self.check_owner and (owner := _owner(hand_in.path)) != student:
             self._warn(f"{hand_in.path} claims to be submitted by {student}; {owner} owns it.")
         if _time_in(files.get(_TIMESTAMP, b"")) != hand_in.time:
@@ -169,10 +174,10 @@ class CarefulCollect(ExchangeCollect):
 
 def _time_in(data: bytes) -> datetime | None:
     try:
-        time: datetime = parse_utc(data[:100].decode().strip())
-    except (ValueError, OverflowError, OSError):
+        time: datetime = parse_utc(data[:_LONGEST_TIME].decode().strip())
+    except Exception:
         return None
-    return time
+    return time if len(data) <= _LONGEST_TIME else None
 
 
 def _owner(path: Path) -> str:
