@@ -56,6 +56,16 @@ class SampleCourse:
     def gradebook(self):
         return contextlib.closing(Gradebook(f"sqlite:///{self.root / 'gradebook.db'}", "grovelab"))
 
+    def mark(self, student, assignment, cell, score, comment=None):
+        """What the formgrader's handlers write."""
+        with self.gradebook() as gradebook:
+            grade = gradebook.find_grade(cell, assignment, assignment, student)
+            grade.manual_score, grade.needs_manual_grade = score, False
+            if comment:
+                found = gradebook.find_comment(cell, assignment, assignment, student)
+                found.manual_comment = comment
+            gradebook.db.commit()
+
     def exported(self, assignment):
         """Each student's row of stock `nbgrader export`."""
         self.run("nbgrader", "export")

@@ -95,12 +95,13 @@ def main(course: Path) -> None:
     as_instructor(course, "export")
 
     with (course / "grades.csv").open(encoding="utf-8") as file:
-        scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+        scores = {row["student_id"]: float(row["raw_score"]) for row in csv.DictReader(file)}
     automatic = sum(samples.COURSE.points(ASSIGNMENT).values())
     print(f"\nMarks, of {automatic:g} automatic points, and each student's feedback page:")
     for home in homes:
         (page,) = home.glob(f"{ASSIGNMENT}/feedback/*/*.html")
         print(f"  {home.name:<13}{scores[home.name]:>6g}  {os.path.relpath(page)}")
+    print(f"\ninstructor$ grovelab status\n{run(course, 'grovelab', 'status')}", end="")
     print(f"\nTo mark the written answers: cd {os.path.relpath(course)}", end=" && ")
     print(f"{os.path.relpath(Path(sys.executable).with_name('jupyter-lab'), course)}")
 

@@ -146,6 +146,13 @@ def score(
 @click.option(
     "--student", "students", multiple=True, help="Grade only this student. May be repeated."
 )
+@click.option(
+    "--accept",
+    "accepted",
+    metavar="STUDENT",
+    multiple=True,
+    help="Count this student's work though it came after their feedback. May be repeated.",
+)
 @click.option("--force", is_flag=True, help="Grade again even what has not changed.")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @jobs_option
@@ -153,6 +160,7 @@ def score(
 def grade(
     assignment: str,
     students: tuple[str, ...],
+    accepted: tuple[str, ...],
     force: bool,
     scheduler: str | None,
     jobs: int | None,
@@ -163,11 +171,14 @@ def grade(
     assignment = course.require(assignment)
 
     from grovelab.classroom.batch import grade_class
+    from grovelab.classroom.blank import class_setup
     from grovelab.classroom.room import Classroom
+    from grovelab.classroom.settings import Settings
     from grovelab.running.pool import cores, local_pool
 
     room = Classroom.open(course)
-    setup = room.setup(assignment, unconfined)
+    setup, settings = class_setup(room, assignment, unconfined), Settings(room, assignment)
+    settings.force |= force
     if scheduler is None:
         pool = local_pool(setup, jobs or cores())
     elif importlib.util.find_spec("distributed"):
@@ -176,10 +187,25 @@ def grade(
         pool = cluster_pool(setup, scheduler)
     else:
         raise GrovelabError("--scheduler needs Dask: install Grovelab with its [dask] extra.")
-    run = grade_class(room, setup, pool, students, force)
+    run = grade_class(room, setup, pool, settings, students, accepted)
     click.echo(run)
     if not run.is_complete:
         raise SystemExit(1)
+
+
+@main.command()
+@click.option("--csv", "as_csv", is_flag=True, help="Print each student's marks and total instead.")
+def status(as_csv: bool) -> None:
+    """Show how far each assignment has got, and the next command to run."""
+    course = _course_here()
+    gc.disable()  # nearly all that this command makes is needed to its end
+
+    from grovelab.classroom.room import Classroom
+    from grovelab.pages.status import status_table
+    from grovelab.pages.term import term_sheet
+
+    room = Classroom.open(course)
+    click.echo(term_sheet(room) if as_csv else status_table(room), nl=False)
 
 
 @main.command()

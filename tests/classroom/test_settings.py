@@ -160,7 +160,7 @@ def test_the_courses_late_plugin_is_used_and_only_grading_stores_its_penalty(cou
     course.hand_in("s1", HW, RIGHT, at="2030-01-10 12:00:00 UTC")
     with course.gradebook() as gradebook:
         gradebook.update_or_create_assignment(HW, duedate="2030-01-10 07:00:00 UTC")
-    assert "5.0 h, penalty 5" in course.run("grovelab", "grade", HW).stdout
+    assert "5 h, penalty 5" in course.run("grovelab", "grade", HW).stdout
     assert stored() == 5
 
     with course.gradebook() as gradebook:
@@ -186,8 +186,9 @@ def test_a_read_only_file_is_replaced_under_the_rule_of_windows(tmp_path, monkey
     path = tmp_path / "notebook.ipynb"
     path.write_bytes(b"old")
     path.chmod(0o444)
+    storing._draft(path).write_bytes(b"new")
     with monkeypatch.context() as windows:
         windows.setattr(Path, "replace", replace_unless_read_only)
         windows.setattr(sys, "platform", "win32")
-        storing._write_whole(path, b"new")
+        storing._replace_with_draft(path)
     assert path.read_bytes() == b"new"

@@ -38,8 +38,12 @@ def test_a_term(course):
         return course.run("grovelab", "grade", HW).stdout
 
     def scores():
-        rows = course.exported(HW)
-        return {s: float(row["score"]) if row["score"] else None for s, row in rows.items()}
+        """With the penalty taken off, whether final or not."""
+        return {
+            student: row["raw_score"]
+            and float(row["raw_score"]) - float(row["late_submission_penalty"])
+            for student, row in course.exported(HW).items()
+        }
 
     with (course.root / "nbgrader_config.py").open("a") as config:
         config.write("c.LateSubmissionPlugin.penalty_method = 'zero'\n")
@@ -55,7 +59,7 @@ def test_a_term(course):
     cut_short.write_bytes(cut_short.read_bytes()[:5000])
     summary = grade()
     assert "graded 4 of 4" in summary and "s4: NO MARK" in summary and "cut short" in summary
-    assert scores() == {"s1": 80, "s2": 70, "s3": 0, "s4": None, "absent": 0}
+    assert scores() == {"s1": 80, "s2": 70, "s3": 0, "s4": "", "absent": 0}
 
     # Marking by hand, as the formgrader does it.
     with course.gradebook() as gradebook:
@@ -70,12 +74,12 @@ def test_a_term(course):
     # A late resubmission has no mark until it is graded; an extension needs no regrading.
     submit("s2", RIGHT)
     course.run("nbgrader", "collect", HW, "--update")
-    assert scores() == {"s1": 85.5, "s2": None, "s3": 0, "s4": None, "absent": 0}
+    assert scores() == {"s1": 85.5, "s2": "", "s3": 0, "s4": "", "absent": 0}
     summary = grade()
     assert "graded 1 of 4" in summary and "s2: 70 -> 80" in summary and "penalty 84.5" in summary
     with course.gradebook() as gradebook:
         gradebook.grant_extension(HW, "s2", days=1)
-    assert scores() == {"s1": 85.5, "s2": 84.5, "s3": 0, "s4": None, "absent": 0}
+    assert scores() == {"s1": 85.5, "s2": 84.5, "s3": 0, "s4": "", "absent": 0}
 
     # A fix to a grader, with no new release; and the due date is dropped.
     (course.root / "autograder/graders" / HW / "test_missed.py").write_text(NEW_CHECK)
@@ -85,7 +89,7 @@ def test_a_term(course):
     assert "Regraded 4, of which 1 changed" in summary and "s1: 80 -> 72.0" in summary
     final = scores()
     assert 77.5 < final.pop("s1") < 77.6
-    assert final == {"s2": 84.5, "s3": 80, "s4": None, "absent": 0}
+    assert final == {"s2": 84.5, "s3": 80, "s4": "", "absent": 0}
     with course.gradebook() as gradebook:
         assert gradebook.find_submission(HW, "s2").score == 84.5
         for student in ("s1", "s2"):

@@ -20,6 +20,7 @@ ANY_FILE = "nbgrader_config.py"
 ARGUMENTS = {
     "init": ["."],
     "upgrade": [],
+    "status": [],
     "score": [HW, ANY_FILE],
     "import": [HW, ANY_FILE],
     "export": [HW, ANY_FILE],

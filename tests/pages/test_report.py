@@ -80,6 +80,7 @@ def test_the_sheet_has_each_mark_that_counts(rows):
         assert float(rows["right"][task]) == points
     assert rows["right"]["score"] == rows["right"]["max_score"] == "100"
     assert rows["mistaken"]["margins"] == "9.25"
+    assert rows["mistaken"]["raw_score"] and not rows["mistaken"]["score"]
     assert rows["late"]["late_submission_penalty"] == rows["late"]["raw_score"] != "0"
     assert rows["late"]["score"] == "0"
 
@@ -126,7 +127,7 @@ def test_it_says_who_needs_a_person_and_why(page):
 def test_a_students_detail_explains_the_mark(page):
     assert "9.25 / 10, set by hand" in words(detail(page, "mistaken"))
     assert f"Likely cause: {MISTAKE.hint}" in words(detail(page, "mistaken"))
-    assert "Late by 2.0 h" in words(detail(page, "late"))
+    assert "Late by 2 h" in words(detail(page, "late"))
     assert not detail(page, "resubmitted").select("dl")
 
 

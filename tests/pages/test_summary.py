@@ -2,7 +2,7 @@
 
 from bs4 import BeautifulSoup
 
-from grovelab.classroom.marks import CellMark, Mark
+from grovelab.classroom.marks import CellMark, GradeRow, Mark
 from grovelab.classroom.room import Record
 from grovelab.errors import Unreadable
 from grovelab.pages.page import page
@@ -10,11 +10,12 @@ from grovelab.pages.summary import Part, Summary
 from grovelab.results import Result, ResultMaker, TaskResult
 
 
-def mark(student, score, manual=None, extra_credit=None, needs_person=False, mistake=None):
+def mark(student, score, manual=None, extra_credit=None, answer_read="", mistake=None):
     task = TaskResult("failed" if mistake else "passed", score, 100, mistake=mistake)
     result = Result(student, "graded", score, 100, tasks={"gini": task})
-    cells = {"check-gini": CellMark(score, manual, extra_credit, needs_person)}
-    return Mark(student, submitted=True, cells=cells, record=Record(result, {}, ""))
+    row = GradeRow("id", "check-gini", 100, score, manual, extra_credit, False)
+    cells = {row.name: CellMark.of(row, "the answer", answer_read)}
+    return Mark(student, absence=None, cells=cells, record=Record(result, {}, ""))
 
 
 def summary(marks, points=100):
@@ -36,9 +37,11 @@ def test_the_commonest_mistake_comes_first():
     assert [mistake.hint for mistake in summary(marks).mistakes()] == ["usual", "rare"]
 
 
-def test_a_manual_mark_whose_result_changed_needs_attention():
-    [concern] = summary([mark("s01", 100, manual=50, needs_person=True)]).needing_attention()
-    assert "gini was marked by hand" in concern.why
+def test_a_manual_mark_whose_answer_changed_needs_attention():
+    [concern] = summary(
+        [mark("s01", 100, manual=50, answer_read="an earlier one")]
+    ).needing_attention()
+    assert concern.why == "Changed since it was marked: gini."
 
 
 def test_an_unreadable_submission_marked_by_hand_has_a_mark_but_no_pass_rate():

@@ -103,7 +103,7 @@ def submit(student, code):
 def exported(site, member):
     work(site, member, "nbgrader export")
     rows = csv.DictReader((site.course / "grades.csv").read_text().splitlines())
-    scores = {row["student_id"]: row["score"] for row in rows if row["assignment"] == HW}
+    scores = {row["student_id"]: row["raw_score"] for row in rows if row["assignment"] == HW}
     return [float(scores[student.name]) for student in site.students]
 
 

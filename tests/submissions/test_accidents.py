@@ -145,7 +145,7 @@ def assert_stored(accident, students):
     if accident.unreadable:
         assert row["score"] == ""
         return
-    assert float(row["score"]) == pytest.approx(result["score"])
+    assert float(row["raw_score"]) == pytest.approx(result["score"])
     attention = " ".join(result["attention"])
     assert accident.attention in attention if accident.attention else not attention
     sources = {cell["id"]: "".join(cell["source"]) for cell in notebook["cells"]}
@@ -187,10 +187,7 @@ REST_FOR_NBGRADER = [name for name in BY_NAME if name not in FOR_NBGRADER]
 def test_stock_autograde(classes, name):
     students = classes(FOR_NBGRADER if name in FOR_NBGRADER else REST_FOR_NBGRADER)
     assert "Traceback" not in students.autograde_log
-    if any(students.folder(name).glob("*.ipynb")):
-        assert_stored(BY_NAME[name], students)
-    else:  # nbgrader passes over the folder
-        assert students.exported[name]["score"] == ""
+    assert_stored(BY_NAME[name], students)
 
 
 @rows(FOR_PYTEST, ONE_OF_EACH_KIND)

@@ -2,7 +2,6 @@
 
 import ast
 import copy
-import hashlib
 import re
 import symtable
 import textwrap
@@ -19,6 +18,7 @@ from grovelab.course.cells import (
     GIVEN_PREFIX,
     PROMPT_PREFIX,
     QUESTION_PREFIX,
+    content_id,
     nbgrader_metadata,
 )
 from grovelab.course.layout import Course, read_source
@@ -51,9 +51,9 @@ def master_notebook(course: Course, assignment: str) -> NotebookNode:
     taken: set[str] = set()
     for cell in cells:
         # Ids follow content, so that an edit to the lesson moves no other cell's id.
-        name = nbgrader_metadata(cell).get("grade_id") or _digest(cell.source)
+        name = nbgrader_metadata(cell).get("grade_id") or content_id(cell.source)
         while name in taken:
-            name = _digest(name)
+            name = content_id(name)
         taken.add(name)
         cell.id = name
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
@@ -191,7 +191,3 @@ def _points(options: dict[str, Any]) -> float:
 def _nbgrader(grade_id: str, **flags: Any) -> dict[str, Any]:
     defaults = {"grade": False, "solution": False, "locked": False, "task": False}
     return {"nbgrader": {"grade_id": grade_id, "schema_version": 3, **defaults, **flags}}
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:10]

@@ -15,10 +15,12 @@ from grovelab.submission.written import WrittenAnswers
 from grovelab.text import printable
 
 Json = dict[str, Any]
+SUMMARY_ID = "added-0"
+"""The first cell, which gives the marker the hidden checks' points."""
 _NOT_FOUND = "*No answer was found here. What the student added is shown in place, or at the end.*"
 
 
-def answer_digests(written: WrittenAnswers) -> dict[str, str | None]:
+def written_in_place(written: WrittenAnswers) -> dict[str, str | None]:
     """Per question, a digest of what a marker sees; "" if it is blank; None if it is misplaced."""
     digests: dict[str, str | None] = {
         name: hashlib.sha256(msgspec.json.encode(inert.prose(cells))).hexdigest()[:16]
@@ -55,7 +57,7 @@ def autograded_notebook(
     for document in [*written.strays, *(submission.scripts if submission else ())]:
         cells.append(_markdown(f"## From {_as_typed(document.name)}"))
         cells += map(_added, document.cells)
-    cells.insert(0, _summary(result))
+    cells.insert(0, _summary(result) | {"id": SUMMARY_ID})
     for number, saved in enumerate(cells):
         saved.setdefault("id", f"added-{number}")
     return msgspec.json.encode(shell | {"cells": cells, "nbformat_minor": 5})
@@ -64,7 +66,7 @@ def autograded_notebook(
 def ungraded_notebook(released: bytes, result: Result) -> tuple[bytes, dict[str, str | None]]:
     """The notebook and the answers' digests, for a submission of which nothing was read."""
     written = WrittenAnswers(_parse(released)[1], None)
-    return autograded_notebook(released, None, written, result), answer_digests(written)
+    return autograded_notebook(released, None, written, result), written_in_place(written)
 
 
 @lru_cache(maxsize=1)

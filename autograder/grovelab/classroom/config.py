@@ -33,11 +33,12 @@ def configure(c: Config) -> None:
     grading = Required(f"{_PLUGINS}.autograde.GradingExporter")
     c.Autograde.exporter_class = grading.merge_into(c.Autograde.get("exporter_class"))
     c.GenerateAssignment.preprocessors.append(f"{_PLUGINS}.release.AddKit")
-    for converter in (c.GenerateAssignment, c.GenerateFeedback):
-        converter.preprocessors.append(f"{_PLUGINS}.refusing.RequireCurrent")
-    c.GenerateFeedback.preprocessors.append(f"{_PLUGINS}.feedback.CurrentPenalty")
+    c.GenerateAssignment.preprocessors.append(f"{_PLUGINS}.refusing.RequireCurrent")
+    c.GenerateFeedback.setdefault("exporter_class", Default(f"{_PLUGINS}.feedback.MarkExporter"))
     c.ExportApp.setdefault("plugin_class", Default(f"{_PLUGINS}.export.CsvExport"))
     c.ExchangeFactory.setdefault("collect", Default(f"{_PLUGINS}.collect.CarefulCollect"))
+    c.ExchangeFactory.setdefault("release_assignment", Default(f"{_PLUGINS}.publish.Release"))
+    c.ExchangeFactory.setdefault("release_feedback", Default(f"{_PLUGINS}.publish.ReleaseFeedback"))
 
     app = _app_reading_the_configuration()
     if app is None or app.coursedir is None:
@@ -67,7 +68,6 @@ def _configure_for_team(c: Config, app: Any, root: Path) -> None:
     c.CourseDirectory.groupshared = True
     # A student's copy gets the mode of what was released, which `groupshared` would widen.
     c.GenerateFeedback.setdefault("permissions", Default(644))
-    c.ExchangeFactory.setdefault("release_assignment", Default(f"{_PLUGINS}.publish.ReleaseAsTeam"))
 
 
 def _use_umask_during_request(root: Path) -> None:

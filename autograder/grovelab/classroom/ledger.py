@@ -4,93 +4,103 @@ It uses nbgrader's own tables, since its per-cell calls commit and reload for ev
 Manual marks, extra credit and manual comments are never written.
 """
 
-from datetime import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
 from nbgrader import api
 from nbgrader.api import Comment, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import bindparam, insert, select, update
 
-from grovelab.classroom.marks import Mark
+from grovelab.classroom.basis import NOT_KNOWN, Basis, read_bases, write_bases
+from grovelab.classroom.marks import CellMark, GradeRow, Mark, Wait
+from grovelab.classroom.reckoning import cell_mark, read_grades
 from grovelab.classroom.room import Record
-from grovelab.course.cells import CHECK_PREFIX
-from grovelab.errors import GrovelabError
-from grovelab.grading.jobs import Setup
+
+Values = dict[str, Any]
 
 
 class Entry(NamedTuple):
-    student: str
-    timestamp: datetime | None
+    """A new result."""
+
+    before: Mark
     record: Record
-    previous: Record | None
+    basis: Basis
 
 
 class Ledger:
-    def __init__(self, gradebook: Gradebook, setup: Setup) -> None:
-        self._db, name = gradebook.db, setup.assignment
-        regenerate = f"Run `nbgrader generate_assignment {name} --force`."
-        try:
-            notebook = gradebook.find_notebook(name, name)
-        except api.MissingEntry:
-            raise GrovelabError(f"{name} is not in the gradebook. {regenerate}") from None
-        points = {cell.name: cell.max_score for cell in notebook.grade_cells}
-        if any(points.get(CHECK_PREFIX + task) != worth for task, worth in setup.points.items()):
-            raise GrovelabError(
-                f"{name}'s release and the gradebook differ in points. {regenerate}"
-            )
-        self._assignment_id, self._notebook_id = notebook.assignment_id, notebook.id
-        self.due_date: datetime | None = notebook.assignment.duedate
-        self._graded = {c.id: c.name for c in notebook.grade_cells + notebook.task_cells}
+    def __init__(self, gradebook: Gradebook, assignment: str) -> None:
+        self._gradebook, self._db = gradebook, gradebook.db
+        notebook = gradebook.find_notebook(assignment, assignment)
+        self._assignment, self._assignment_id = notebook.assignment, notebook.assignment_id
+        self._notebook_id = notebook.id
+        graded = notebook.grade_cells + notebook.task_cells
+        self._graded = {cell.id: (cell.name, cell.max_score) for cell in graded}
+        self.cells: list[str] = [cell.name for cell in graded]
         self._commented = {c.id: c.name for c in notebook.solution_cells + notebook.task_cells}
-        self._db.commit()  # so that the database is not locked during grading
 
-    def save(self, entries: list[Entry]) -> None:
+    @contextmanager
+    def saving(self, entries: list[Entry]) -> Iterator[None]:
+        """Commits when the block ends. Until then no marker can save, and a failure undoes all."""
         try:
             notebooks = self._submitted_notebooks(entries)
             self._save_grades(notebooks)
             self._save_comments(notebooks)
+            yield
             self._db.commit()
         finally:
             self._db.rollback()
 
-    def save_penalties(self, marks: list[Mark]) -> None:
-        """For the formgrader, which shows the stored penalty."""
-        wanted = {mark.student: mark.penalty for mark in marks}
-        rows = self._db.execute(
-            select(SubmittedAssignment.student_id, SubmittedNotebook.id)
-            .add_columns(SubmittedNotebook.late_submission_penalty)
-            .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
-            .where(SubmittedNotebook.notebook_id == self._notebook_id)
-        )
-        stale = {
-            student: notebook_id
-            for student, notebook_id, stored in rows
-            if student in wanted and wanted[student] != (stored or 0.0)
-        }
-        penalties = {s: {"late_submission_penalty": wanted[s] or None} for s in stale}
-        self._upsert(SubmittedNotebook, stale, penalties)
+    def follow(self, marks: list[Mark]) -> None:
+        """Brings the flags and penalties that the formgrader shows into line with `marks`."""
+        graded = {mark.notebook_id: mark for mark in marks if mark.notebook_id}
+        query = select(SubmittedNotebook.id, SubmittedNotebook.late_submission_penalty)
+        penalties = dict(self._db.execute(query.filter_by(notebook_id=self._notebook_id)).all())
+        stored = read_bases(self._db.connection(), graded)
+        bases = {}
+        for id, mark in graded.items():
+            if not mark.absence and mark.penalty != (penalties[id] or 0.0):
+                self._update(
+                    SubmittedNotebook, {id: {"late_submission_penalty": mark.penalty or None}}
+                )
+            if mark.basis and (basis := self._follow_flags(id, mark, mark.basis)) != stored[id]:
+                bases[id] = basis
+        write_bases(self._db.connection(), bases)
         self._db.commit()
+
+    def _follow_flags(self, notebook_id: str, mark: Mark, basis: Basis) -> Basis:
+        """Writes only what differs, so as not to undo what a marker has saved meanwhile."""
+        cells = list(mark.cells.values())
+        stale = [cell for cell in cells if cell.row.needs_manual_grade != bool(cell.waits)]
+        self._update(Grade, {c.row.id: {"needs_manual_grade": bool(c.waits)} for c in stale})
+        if mark.flag != basis.flagged_for:
+            is_a_persons = mark.is_flagged and (basis.was_flagged or not basis.flagged_for)
+            flagged = bool(mark.flag) or is_a_persons
+            self._update(SubmittedNotebook, {notebook_id: {"flagged": flagged}})
+            basis = replace(basis, flagged_for=mark.flag, was_flagged=is_a_persons)
+        return replace(basis, sent_back=_sent_back(cells))
 
     def _submitted_notebooks(self, entries: list[Entry]) -> dict[str, Entry]:
         """Makes the rows that are missing. Returns each entry by its submitted notebook's id."""
-        students = [entry.student for entry in entries]
-        known = set(self._db.scalars(select(Student.id).where(Student.id.in_(students))))
-        self._insert(Student, [{"id": student} for student in students if student not in known])
+        by_student = {entry.before.student: entry for entry in entries}
+        known = set(self._db.scalars(select(Student.id).where(Student.id.in_(by_student))))
+        self._insert(Student, [{"id": student} for student in by_student if student not in known])
         rows = self._db.execute(
             select(SubmittedAssignment.student_id, SubmittedAssignment.id)
             .where(SubmittedAssignment.assignment_id == self._assignment_id)
-            .where(SubmittedAssignment.student_id.in_(students))
+            .where(SubmittedAssignment.student_id.in_(by_student))
         )
         submissions = self._upsert(
             SubmittedAssignment,
             dict(rows.all()),
             {
-                entry.student: {
+                student: {
                     "assignment_id": self._assignment_id,
-                    "student_id": entry.student,
-                    "timestamp": entry.timestamp,
+                    "student_id": student,
+                    "timestamp": entry.basis.timestamp,
                 }
-                for entry in entries
+                for student, entry in by_student.items()
             },
         )
         rows = self._db.execute(
@@ -110,31 +120,37 @@ class Ledger:
                 for id in submissions.values()
             },
         )
-        return {notebooks[submissions[entry.student]]: entry for entry in entries}
+        return {notebooks[submissions[student]]: entry for student, entry in by_student.items()}
 
     def _save_grades(self, notebooks: dict[str, Entry]) -> None:
-        existing = self._cell_rows(
-            Grade, self._graded, notebooks, "manual_score", "needs_manual_grade"
-        )
-        wanted = {}
+        # Read anew, since markers may have been at work during the grading.
+        grades = read_grades(self._gradebook, self._assignment, notebooks)
+        inserted, updated, bases = [], {}, {}
         for notebook_id, entry in notebooks.items():
-            for cell_id, name in self._graded.items():
-                score, row = auto_score(entry.record, name), existing.get((notebook_id, cell_id))
-                if row is None or row.manual_score is None:
-                    needs_person = score is None
-                else:  # keep the manual mark, but flag it if the answer or its score has changed
-                    changed = _state(entry.previous, name) != _state(entry.record, name)
-                    needs_person = row.needs_manual_grade or changed
-                wanted[notebook_id, cell_id] = {
-                    "notebook_id": notebook_id,
-                    "cell_id": cell_id,
-                    "auto_score": score,
-                    "needs_manual_grade": needs_person,
+            rows, cells = {row.name: row for row in grades[notebook_id]}, []
+            for cell_id, (name, points) in self._graded.items():
+                old = rows.get(name) or GradeRow("", name, points, None, None, None, False)
+                cells.append(cell := _regraded(old, entry))
+                values = {
+                    "id": cell.row.id,
+                    "auto_score": cell.row.auto,
+                    "needs_manual_grade": bool(cell.waits),
                 }
-        self._upsert(Grade, {key: row.id for key, row in existing.items()}, wanted)
+                if name in rows:
+                    updated[old.id] = values
+                else:
+                    inserted.append(values | {"notebook_id": notebook_id, "cell_id": cell_id})
+            bases[notebook_id] = replace(entry.basis, sent_back=_sent_back(cells))
+        self._insert(Grade, inserted)
+        self._update(Grade, updated)
+        write_bases(self._db.connection(), bases)
 
     def _save_comments(self, notebooks: dict[str, Entry]) -> None:
-        existing = self._cell_rows(Comment, self._commented, notebooks)
+        rows = self._db.execute(
+            select(Comment.notebook_id, Comment.cell_id, Comment.id)
+            .where(Comment.cell_id.in_(self._commented))
+            .where(Comment.notebook_id.in_(notebooks))
+        )
         wanted = {
             (notebook_id, cell_id): {
                 "notebook_id": notebook_id,
@@ -144,45 +160,43 @@ class Ledger:
             for notebook_id, entry in notebooks.items()
             for cell_id, name in self._commented.items()
         }
-        self._upsert(Comment, {key: row.id for key, row in existing.items()}, wanted)
+        self._upsert(Comment, {(row.notebook_id, row.cell_id): row.id for row in rows}, wanted)
 
-    def _cell_rows(
-        self, model: Any, cells: dict[str, str], notebooks: dict[str, Entry], *columns: str
-    ) -> dict[tuple[str, str], Any]:
-        # Naming the cells lets the database use its one index, on (cell, notebook).
-        query = select(*(getattr(model, c) for c in ("id", "notebook_id", "cell_id", *columns)))
-        query = query.where(model.cell_id.in_(cells), model.notebook_id.in_(notebooks))
-        return {(row.notebook_id, row.cell_id): row for row in self._db.execute(query)}
-
-    def _upsert(
-        self, model: Any, ids: dict[Any, str], wanted: dict[Any, dict[str, Any]]
-    ) -> dict[Any, str]:
+    def _upsert(self, model: Any, ids: dict[Any, str], wanted: dict[Any, Values]) -> dict[Any, str]:
         """Updates the rows that have `ids`, inserts the others, and returns the ids of all."""
-        updated, inserted = [], []
-        for key, values in wanted.items():
-            if key in ids:
-                updated.append({"row": ids[key], **values})
-            else:
-                ids[key] = api.new_uuid()
-                inserted.append({"id": ids[key], **values})
-        self._insert(model, inserted)
-        if updated:
-            table = model.__table__
-            self._db.execute(update(table).where(table.c.id == bindparam("row")), updated)
-        return ids
+        new = {key: api.new_uuid() for key in wanted if key not in ids}
+        self._insert(model, [{"id": id, **wanted[key]} for key, id in new.items()])
+        self._update(model, {id: wanted[key] for key, id in ids.items()})
+        return ids | new
 
-    def _insert(self, model: Any, rows: list[dict[str, Any]]) -> None:
+    def _insert(self, model: Any, rows: list[Values]) -> None:
         if rows:
             self._db.execute(insert(model.__table__), rows)
 
-
-def auto_score(record: Record, cell: str) -> float | None:
-    """None wherever a person must give the mark; 0 for a written answer left blank."""
-    if cell.startswith(CHECK_PREFIX):
-        task = record.result.tasks.get(cell.removeprefix(CHECK_PREFIX))
-        return task.score if task else None
-    return 0.0 if record.written.get(cell) == "" else None
+    def _update(self, model: Any, by_id: dict[str, Values]) -> None:
+        if by_id:
+            table, rows = model.__table__, [{"row": id, **values} for id, values in by_id.items()]
+            self._db.execute(update(table).where(table.c.id == bindparam("row")), rows)
 
 
-def _state(record: Record | None, cell: str) -> object:
-    return record and (auto_score(record, cell), record.written.get(cell))
+def _regraded(old: GradeRow, entry: Entry) -> CellMark:
+    """The cell with its new score and answer. A person's mark stays tied to what they read."""
+    before, answer = cell_mark(old, entry.before.basis), entry.basis.answers.get(old.name, "")
+    shown = before.answer or (answer if _looks_unchanged(old.name, entry) else NOT_KNOWN)
+    row = old._replace(
+        id=old.id if old.id and answer.startswith(shown) else api.new_uuid(),
+        auto=entry.record.auto_score(old.name),
+    )
+    return CellMark.of(row, answer, before.answer_read or shown)
+
+
+def _looks_unchanged(cell: str, entry: Entry) -> bool:
+    """For a grading by an earlier version, which kept digests only of answers in their place."""
+    before = entry.before
+    if before.record and (before.record.written.get(cell) or entry.record.written.get(cell)):
+        return before.record.written.get(cell) == entry.record.written.get(cell)
+    return before.timestamp == entry.basis.timestamp
+
+
+def _sent_back(cells: list[CellMark]) -> dict[str, str]:
+    return {cell.row.name: cell.answer_read for cell in cells if cell.waits is Wait.ANSWER_CHANGED}

@@ -1,32 +1,100 @@
-"""Reads an assignment's marks for every export and report. No mark is None, never 0."""
+"""The one `Mark` that every output shows. reckoning.py works it out; no mark is None, never 0."""
 
-from collections import defaultdict
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, NamedTuple
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import NamedTuple
 
-from nbgrader import api
-from nbgrader.api import BaseCell, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
-from sqlalchemy import select
+from grovelab.classroom.basis import Basis
+from grovelab.classroom.room import Record
+from grovelab.course.cells import CHECK_PREFIX, QUESTION_PREFIX
+from grovelab.results import Remark, Result
 
-from grovelab.classroom.penalties import LatePenalties
-from grovelab.classroom.room import Classroom, Record
-from grovelab.course.cells import CHECK_PREFIX
-from grovelab.errors import GrovelabError, Unreadable
+# Marking the written answers settles these, since the marker must look for each answer.
+_REMARKS_FOR_THE_MARKER = ("answer_misplaced", "text_in_other_file", "answer_cites_file")
 
 
-class CellMark(NamedTuple):
+class State(StrEnum):
+    FINAL = auto()
+    PROVISIONAL = auto()
+    """The points so far are right, and some cell waits for a person."""
+    ABSENT = auto()
+
+
+class Absence(StrEnum):
+    """Why there is no mark."""
+
+    NOT_SUBMITTED = auto()
+    NOT_GRADED = auto()
+    WORK_CHANGED = auto()
+    POINTS_CHANGED = auto()
+    RESULT_LOST = auto()
+    """The stored result is missing, or is not the gradebook's."""
+    GRADER_ERROR = auto()
+    UNREADABLE = auto()
+    """The only cause that grading again does not cure."""
+
+
+class Wait(StrEnum):
+    """Why a cell needs a person."""
+
+    UNMARKED = auto()
+    ANSWER_CHANGED = auto()
+    ABOVE_POINTS = auto()
+    """It has since been made worth less than the person gave."""
+
+
+class GradeRow(NamedTuple):
+    """A cell as nbgrader's gradebook has it."""
+
+    id: str
+    """Replaced when the answer changes, so that a mark sent from an older page finds no row."""
+    name: str
+    points: float
     auto: float | None
     manual: float | None
     extra_credit: float | None
-    needs_person: bool
+    needs_manual_grade: bool
+
+
+class CellMark(NamedTuple):
+    """One task or written question."""
+
+    row: GradeRow
+    score: float | None
+    """What counts. A person's mark that was sent back stays in `row`, and does not."""
+    waits: Wait | None
+    answer: str = ""
+    """A digest of the answer that a marker is shown now."""
+    answer_read: str = ""
+    """That of the answer for which the person's mark was given."""
+
+    @classmethod
+    def of(cls, row: GradeRow, answer: str = "", answer_read: str = "") -> "CellMark":
+        _, name, points, automatic, manual, extra, _ = row
+        is_nothing_for_nothing = manual == automatic == 0 and name.startswith(QUESTION_PREFIX)
+        is_a_persons = extra or (manual is not None and not is_nothing_for_nothing)
+        # autograded/answers.py says why a digest may grow.
+        if is_a_persons and not answer.startswith(answer_read):
+            return cls(row, automatic, Wait.ANSWER_CHANGED, answer, answer_read)
+        if not points:
+            return cls(row, extra or 0.0, None, answer, answer)
+        if manual is not None and manual > points:
+            return cls(row, automatic, Wait.ABOVE_POINTS, answer, answer)
+        given = automatic if manual is None else manual
+        if given is None:
+            return cls(row, None, Wait.UNMARKED, answer, answer)
+        return cls(row, given + (extra or 0.0), None, answer, answer)
 
     @property
-    def score(self) -> float | None:
-        """What counts: a manual mark before the automatic one, plus any extra credit."""
-        given = self.auto if self.manual is None else self.manual
-        return None if given is None else given + (self.extra_credit or 0.0)
+    def title(self) -> str:
+        return self.row.name.removeprefix(CHECK_PREFIX).removeprefix(QUESTION_PREFIX)
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether a person's mark is the one that counts."""
+        return self.row.manual is not None and not self.waits
 
 
 @dataclass
@@ -38,128 +106,110 @@ class Mark:
     last_name: str | None = None
     email: str | None = None
     lms_user_id: str | None = None
-    submitted: bool = False
+    absence: Absence | None = Absence.NOT_SUBMITTED
+    why_absent: str = "Nothing was handed in."
+    """For staff: the cause and the remedy."""
+    cells: dict[str, CellMark] = field(default_factory=dict)
+    """By nbgrader's id: `check-TASK` and `question-NAME`. They mean nothing while it is absent."""
     timestamp: datetime | None = None
     seconds_late: float = 0.0
     penalty: float = 0.0
-    cells: dict[str, CellMark] = field(default_factory=dict)
-    """By nbgrader's id: `check-TASK` and `question-NAME`."""
+    held_back: datetime | None = None
+    """When newer work came in that does not count: it was after the deadline and the feedback."""
     record: Record | None = None
-    blank_because: str | None = None
+    basis: Basis | None = None
+    notebook_id: str | None = None
+    """Of the gradebook's submitted notebook."""
+    is_flagged: bool = False
+    """The formgrader's "Flagged?"."""
+
+    @property
+    def submitted(self) -> bool:
+        return self.absence is not Absence.NOT_SUBMITTED
+
+    @property
+    def state(self) -> State:
+        if self.absence:
+            return State.ABSENT
+        return State.PROVISIONAL if self.waiting else State.FINAL
 
     @property
     def raw_score(self) -> float | None:
-        if self.blank_because:
-            return None
-        return round(sum((cell.score or 0.0 for cell in self.cells.values()), 0.0), 6)
+        """The points so far, before any penalty."""
+        return None if self.absence else self._points
+
+    @property
+    def score_so_far(self) -> float | None:
+        """Show this only beside the state."""
+        return None if self.absence else max(0.0, round(self._points - self.penalty, 6))
 
     @property
     def score(self) -> float | None:
-        raw = self.raw_score
-        return None if raw is None else max(0.0, round(raw - self.penalty, 6))
+        """None until it is final."""
+        return None if self.waiting else self.score_so_far
 
     @property
+    def reason(self) -> str:
+        """For staff: why it is not final. Empty if it is."""
+        if self.absence:
+            return self.why_absent
+        return f"Still to mark: {_titles(self.waiting)}." if self.waiting else ""
+
+    @property
+    def result(self) -> Result | None:
+        """What the hidden checks said of the work that this mark is for."""
+        is_current = self.absence in (None, Absence.UNREADABLE, Absence.GRADER_ERROR)
+        return self.record.result if self.record and is_current else None
+
+    @cached_property
+    def waiting(self) -> list[CellMark]:
+        return [cell for cell in self.cells.values() if cell.waits]
+
+    @property
+    def has_points(self) -> bool:
+        """Whether the gradebook holds some task's points, even if they are out of date."""
+        rows = (cell.row for name, cell in self.cells.items() if name.startswith(CHECK_PREFIX))
+        return any(row.auto is not None or row.manual is not None for row in rows)
+
+    @cached_property
     def attention(self) -> list[str]:
-        """Why a person should look at this submission, written answers apart."""
-        if self.blank_because:
-            return [self.blank_because]
-        result = self.record and self.record.result
-        return result.attention if result and result.score is not None else []
+        """Why a person should look, other than to mark an answer for the first time."""
+        if self.absence:
+            return [self.why_absent] if self.submitted else []
+        is_dismissed = self.basis and self.basis.flagged_for == self.flag and not self.is_flagged
+        reasons = [
+            remark.text
+            for remark in self._remarks
+            if (self.waiting if remark.id in _REMARKS_FOR_THE_MARKER else not is_dismissed)
+        ]
+        for wait, text in (
+            (Wait.ANSWER_CHANGED, "Changed since it was marked"),
+            (Wait.ABOVE_POINTS, "Marked above what it is now worth"),
+        ):
+            if cells := [cell for cell in self.waiting if cell.waits is wait]:
+                reasons.append(f"{text}: {_titles(cells)}.")
+        return reasons
 
     @property
-    def unmarked(self) -> list[str]:
-        """The cells that wait for a person in the formgrader."""
-        return [name for name, cell in self.cells.items() if cell.needs_person]
+    def flag(self) -> str:
+        """Identifies what the formgrader's flag should be raised for. Empty for nothing."""
+        ids = [remark.id for remark in self._remarks if remark.id not in _REMARKS_FOR_THE_MARKER]
+        causes = [self.absence] if self.absence else ids
+        return " ".join([*causes, self.basis.files]) if causes and self.basis else ""
+
+    @property
+    def _remarks(self) -> list[Remark]:
+        result = self.result
+        if result is None or result.score is None:
+            return []
+        # A result stored by version 0.1 has only the sentences.
+        remarks = result.remarks or [Remark("", text, True, True) for text in result.attention]
+        return [remark for remark in remarks if remark.needs_person]
+
+    @cached_property
+    def _points(self) -> float:
+        return round(sum([cell.score or 0.0 for cell in self.cells.values()], 0.0), 6)
 
 
-def read_marks(
-    room: Classroom, gradebook: Gradebook, name: str, only: Collection[str] = ()
-) -> list[Mark]:
-    """Everyone's, or `only` some students'. Writes nothing.
-
-    Our assignments' late penalties are worked out afresh, since the stored ones go stale when a
-    due date, an extension or a manual mark changes.
-    """
-    try:
-        assignment = gradebook.find_assignment(name)
-    except api.MissingEntry:
-        raise GrovelabError(f"{name} is not in the gradebook: it has not been released.") from None
-    db, is_ours = gradebook.db, name in room.course.assignments
-    people = select(
-        Student.id, Student.first_name, Student.last_name, Student.email, Student.lms_user_id
-    )
-    submissions = (
-        select(SubmittedAssignment, SubmittedNotebook.id, SubmittedNotebook.late_submission_penalty)
-        .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
-        .where(SubmittedAssignment.assignment_id == assignment.id)
-    )
-    if only:
-        people = people.where(Student.id.in_(only))
-        submissions = submissions.where(SubmittedAssignment.student_id.in_(only))
-    marks = {
-        row.id: Mark(*row)
-        for row in db.execute(people.order_by(Student.last_name, Student.first_name))
-    }
-    notebooks = db.execute(submissions).all()
-    cells = _cell_marks(gradebook, assignment, [row[1] for row in notebooks] if only else None)
-    penalties = LatePenalties(room.config) if is_ours else None
-    for submission, notebook_id, stored_penalty in notebooks:
-        mark = marks[submission.student_id]
-        mark.submitted, mark.timestamp = True, submission.timestamp
-        mark.seconds_late = submission.total_seconds_late if assignment.duedate else 0.0
-        mark.cells |= {
-            cell if is_ours else f"{notebook_id}/{cell}": m for cell, m in cells[notebook_id]
-        }
-        if penalties:
-            mark.penalty = penalties.penalty(mark.student, mark.raw_score or 0.0, mark.seconds_late)
-        else:
-            mark.penalty += stored_penalty or 0.0
-    if is_ours:
-        collected = set(only or room.collected(name))
-        marks |= {student: Mark(student) for student in sorted(collected - marks.keys())}
-        for student, mark in marks.items():
-            if mark.submitted or student in collected:
-                mark.record = room.record(name, student)
-                mark.blank_because = _why_blank(room, name, mark, student in collected)
-                mark.submitted = True
-    return list(marks.values())
-
-
-def _cell_marks(
-    gradebook: Gradebook, assignment: Any, notebook_ids: list[str] | None
-) -> dict[str, list[tuple[str, CellMark]]]:
-    """Reads them in one query. nbgrader's own totals scan every grade once per student."""
-    query = (
-        select(Grade.notebook_id, BaseCell.name)
-        .add_columns(
-            Grade.auto_score, Grade.manual_score, Grade.extra_credit, Grade.needs_manual_grade
-        )
-        .join(BaseCell, BaseCell.id == Grade.cell_id)
-        .where(BaseCell.notebook_id.in_([notebook.id for notebook in assignment.notebooks]))
-    )
-    if notebook_ids is not None:
-        query = query.where(Grade.notebook_id.in_(notebook_ids))
-    cells = defaultdict(list)
-    for notebook_id, name, *scores in gradebook.db.execute(query):
-        cells[notebook_id].append((name, CellMark(*scores)))
-    return cells
-
-
-def _why_blank(room: Classroom, assignment: str, mark: Mark, is_collected: bool) -> str | None:
-    checks = [cell for name, cell in mark.cells.items() if name.startswith(CHECK_PREFIX)]
-    by_hand = bool(checks) and all(cell.manual is not None for cell in checks)
-    grade = f"run `grovelab grade {assignment}`"
-    if not checks:
-        return f"Collected but not graded: {grade}."
-    try:
-        if is_collected and room.timestamp(assignment, mark.student) != mark.timestamp:
-            return f"A newer submission is not graded yet: {grade}."
-    except Unreadable as cause:
-        return None if by_hand else str(cause)
-    if by_hand:
-        return None
-    if mark.record and mark.record.result.score is None:
-        return " ".join(mark.record.result.attention)
-    if any(cell.score is None for cell in checks) or (is_collected and not mark.record):
-        return f"Its grading did not finish: {grade}."
-    return None
+def _titles(cells: list[CellMark]) -> str:
+    return ", ".join(sorted(cell.title for cell in cells))

@@ -5,10 +5,13 @@ import logging
 import os
 import re
 import sys
+from collections.abc import Collection
 from contextlib import AbstractContextManager, chdir
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -16,16 +19,18 @@ from msgspec import Struct
 from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import parse_utc
 from sqlalchemy import make_url
 from traitlets import Bool
 from traitlets.config import Config, Configurable
 
 from grovelab.classroom import team
-from grovelab.course.layout import Course
-from grovelab.errors import GrovelabError, Unreadable
-from grovelab.grading.jobs import Setup
+from grovelab.classroom.submitted import Submitted
+from grovelab.course.cells import CHECK_PREFIX
+from grovelab.course.layout import Course, read_generated
+from grovelab.errors import GrovelabError
 from grovelab.results import VERSION, Result
+
+_RESULTS = "grovelab-results"
 
 
 class Grovelab(Configurable):
@@ -40,6 +45,16 @@ class Record(Struct):
     inputs: str
     """A digest of all that the result depends on."""
     version: int = VERSION
+
+    def auto_score(self, cell: str) -> float | None:
+        """None wherever a person must give the mark; 0 for a written answer left blank."""
+        if cell.startswith(CHECK_PREFIX):
+            task = self.result.tasks.get(cell.removeprefix(CHECK_PREFIX))
+            return task.score if task else None
+        return 0.0 if self.written.get(cell) == "" else None
+
+
+_decode_record = msgspec.json.Decoder(Record).decode
 
 
 @dataclass(frozen=True)
@@ -76,18 +91,47 @@ class Classroom:
     def gradebook(self) -> Gradebook:
         return Gradebook(self.folders.db_url, self.folders.course_id)
 
+    @cached_property
+    def exchange(self) -> Path | None:
+        """The course's folder in nbgrader's file exchange. None if it uses another kind."""
+        from nbgrader.exchange import ExchangeFactory, default
+
+        kind = ExchangeFactory(config=self.config).release_feedback
+        if not issubclass(kind, default.ExchangeReleaseFeedback):
+            return None
+        root = kind(coursedir=self.folders, config=self.config).root
+        return Path(self.course.root, root, self.folders.course_id)
+
     def submitted(self, assignment: str, student: str) -> Path:
         return self._folder(self.folders.submitted_directory, assignment, student)
 
     def autograded(self, assignment: str, student: str) -> Path:
         return self._folder(self.folders.autograded_directory, assignment, student)
 
+    def feedback(self, assignment: str, student: str) -> Path:
+        return self._folder(self.folders.feedback_directory, assignment, student)
+
+    def replaced(self, assignment: str, student: str) -> list[Path]:
+        """The student's earlier submissions, which `collect` and `import` keep."""
+        return sorted((self.imports(assignment) / "replaced" / student).glob("*/submitted"))
+
+    def imports(self, assignment: str) -> Path:
+        return self.course.root / "imports" / assignment
+
     def release(self, assignment: str) -> Path:
         return self._folder(self.folders.release_directory, assignment, ".")
 
-    def collected(self, assignment: str) -> list[str]:
+    def collected(self, assignment: str, among: Collection[str] = ()) -> list[str]:
         """The students who have a submitted folder."""
-        before, after = str(self.submitted(assignment, "\0")).split("\0")
+        if among:
+            return sorted(s for s in among if os.path.isdir(self.submitted(assignment, s)))
+        return self._students_in(self.folders.submitted_directory, assignment)
+
+    def with_feedback(self, assignment: str) -> list[str]:
+        return self._students_in(self.folders.feedback_directory, assignment)
+
+    def _students_in(self, step: str, assignment: str) -> list[str]:
+        before, after = str(self._folder(step, assignment, "\0")).split("\0")
         student = re.compile(f"{re.escape(before)}(.*){re.escape(after)}", re.DOTALL)
         paths = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")
         found = {
@@ -97,36 +141,17 @@ class Classroom:
 
     def timestamp(self, assignment: str, student: str) -> datetime | None:
         """When the work was handed in, in UTC."""
-        text = (
-            self.small_file(assignment, student, "timestamp.txt").decode(errors="replace").strip()
-        )
-        try:
-            return parse_utc(text) if text else None
-        except (ValueError, OverflowError):
-            raise Unreadable("bad_timestamp", "timestamp.txt does not hold a date.") from None
+        return Submitted(self.submitted(assignment, student)).timestamp()
 
-    def small_file(self, assignment: str, student: str, name: str) -> bytes:
-        """One of the files that nbgrader adds to a submission; empty if it is not there."""
-        path = self.submitted(assignment, student) / name
-        if path.is_symlink() or not path.is_file():
-            return b""
-        with path.open("rb") as file:
-            return file.read(1024)
-
-    def setup(self, assignment: str, unconfined: bool = False) -> Setup:
-        """Takes the points from the released notebook, since those are the gradebook's."""
+    def released(self, assignment: str) -> dict[str, Any]:
+        """The notebook in release/, as it is now."""
         path = self.release(assignment) / f"{assignment}.ipynb"
-        if not path.is_file():
-            raise GrovelabError(
-                f"{path} is missing. Run `nbgrader generate_assignment {assignment}`."
-            )
-        confined = not (unconfined or Grovelab(config=self.config).unconfined)
-        return Setup(
-            str(self.course.root), assignment, confined, path.read_bytes(), wants_notebooks=True
-        )
+        data = read_generated(path, f"nbgrader generate_assignment {assignment}")
+        notebook: dict[str, Any] = msgspec.json.decode(data)
+        return notebook
 
     def results_folder(self, assignment: str) -> Path:
-        return self.course.root / "grovelab-results" / assignment
+        return self.course.root / _RESULTS / assignment
 
     def lock(self, assignment: str) -> AbstractContextManager[object]:
         """Held while the assignment is graded or imported, and freed if its process dies."""
@@ -148,8 +173,8 @@ class Classroom:
     def record(self, assignment: str, student: str) -> Record | None:
         """None if there is none or it is damaged: grading again makes it anew."""
         try:
-            data = (self.results_folder(assignment) / f"{student}.json").read_bytes()
-            return msgspec.json.decode(data, type=Record)
+            with open(f"{self.course.root}/{_RESULTS}/{assignment}/{student}.json", "rb") as file:
+                return _decode_record(file.read())
         except (FileNotFoundError, msgspec.DecodeError):
             return None
 

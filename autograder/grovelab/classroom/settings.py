@@ -2,6 +2,7 @@
 
 import contextlib
 import fnmatch
+from typing import Any
 
 from nbgrader.converters import Autograde
 from traitlets.config import Config
@@ -22,10 +23,10 @@ _KERNEL_PIPELINES = ("sanitize_preprocessors", "autograde_preprocessors")
 class Settings:
     """Read from nbgrader's own converter, so that every way of writing a setting counts."""
 
-    def __init__(self, room: Classroom, assignment: str) -> None:
+    def __init__(self, room: Classroom, assignment: str, converter: Any = None) -> None:
         self._room, self._assignment = room, assignment
         try:
-            self._converter = Autograde(coursedir=room.folders, config=room.config)
+            self._converter = converter or Autograde(coursedir=room.folders, config=room.config)
         except Exception as error:  # a hook that is given by name is imported here
             raise GrovelabError(f"The settings of Autograde cannot be used: {error!r}") from None
         if not fnmatch.fnmatchcase(assignment, room.folders.notebook_id):

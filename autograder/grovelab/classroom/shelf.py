@@ -24,16 +24,12 @@ _DUE_TO_A_NAME = (
 )
 
 
-def imports_folder(room: Classroom, assignment: str) -> Path:
-    return room.course.root / "imports" / assignment
-
-
 class Shelf:
     """An assignment's folder in `imports/`. Use it only while the assignment is locked."""
 
     def __init__(self, room: Classroom, assignment: str) -> None:
         self._room, self._assignment = room, assignment
-        self._folder = imports_folder(room, assignment)
+        self._folder = room.imports(assignment)
         self._staging = self._folder / "unpacking"
         room.make_staff_folder(self._folder.parent)
         (self._folder.parent / ".gitignore").write_text("*\n")

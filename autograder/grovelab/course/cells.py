@@ -1,5 +1,6 @@
 """The nbgrader ids of a lesson's cells. Each is a prefix, then a task's or a question's name."""
 
+import hashlib
 from typing import Any
 
 ANSWER_PREFIX = "answer-"
@@ -7,6 +8,11 @@ CHECK_PREFIX = "check-"
 GIVEN_PREFIX = "given-"
 PROMPT_PREFIX = "prompt-"
 QUESTION_PREFIX = "question-"
+
+
+def content_id(text: str) -> str:
+    """The id of a cell that has no role in nbgrader."""
+    return hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
 def nbgrader_metadata(cell: dict[str, Any]) -> dict[str, Any]:

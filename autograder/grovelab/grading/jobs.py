@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from grovelab.course.cells import task_points
 from grovelab.course.layout import Course, read_generated
@@ -51,6 +51,8 @@ class Job(Struct):
     files: Files
     refusal: tuple[str, str] | None = None
     """If the files could not be collected, the id and the message of the cause."""
+    digests: dict[str, str] = field(default_factory=dict)
+    """Of every file by its name, for those that are not sent. Only manual marks depend on them."""
 
     @classmethod
     def read(cls, path: Path, seed: int) -> "Job":

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from grovelab.classroom.marks import Mark, read_marks
+from grovelab.classroom.clock import local_time
+from grovelab.classroom.marks import Mark
+from grovelab.classroom.reckoning import read_marks
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.team import use_umask_for
 from grovelab.errors import GrovelabError
@@ -122,14 +124,14 @@ class _Filler:
         who = f"{person}, still {one_line(old)}" if old else str(person)
         if mark is None:
             note("Matched to no submission", who)
-        elif mark.score is None:
-            problem("NO MARK", f"{who}: {one_line(mark.blank_because or '', 500)}")
+        elif (score := mark.score_so_far) is None:
+            problem("NO MARK", f"{who}: {one_line(mark.reason, 500)}")
         elif old.upper() in ("EX", "N/A") or row[self._changeable] == "No":
             note(f"Excused, hidden or locked in {self.sheet.lms}", who)
-        elif mark.unmarked and not self.partial:
+        elif mark.waiting and not self.partial:
             problem("HELD BACK: mark their answers in the formgrader, or give --partial", who)
         else:
-            return self._written(person, old, mark, mark.score * self.factor)
+            return self._written(person, old, mark, score * self.factor)
         return None
 
     def _written(self, person: Person, old: str, mark: Mark, score: float) -> str:
@@ -140,10 +142,16 @@ class _Filler:
         text = self.column.written(score)
         if old and number(old) != number(text):
             note("Changed", f"{person}: {one_line(old)} -> {text}")
-        if mark.unmarked:
+        if mark.waiting:
             note("Partial: answers still to mark", str(person))
         if mark.penalty:
             note("Late penalty already taken off", f"{person}: {mark.penalty * self.factor:g}")
+        if mark.held_back:
+            when = local_time(mark.held_back)
+            note(
+                "Work handed in after the deadline and the feedback is not counted",
+                f"{person}: {when}",
+            )
         if mark.attention:
             note("Filled, but worth a look", f"{person}: {one_line(' '.join(mark.attention), 500)}")
         return text

@@ -1,6 +1,6 @@
 """`grovelab import`: from a bulk download into nbgrader's `submitted/`."""
 
-from grovelab.classroom.marks import read_marks
+from grovelab.classroom.reckoning import read_marks
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.shelf import Shelf
 from grovelab.errors import Unreadable

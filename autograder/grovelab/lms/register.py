@@ -4,7 +4,6 @@ import msgspec
 from msgspec import Struct
 
 from grovelab.classroom.room import Classroom
-from grovelab.classroom.shelf import imports_folder
 from grovelab.errors import GrovelabError
 from grovelab.lms.people import Lms
 
@@ -19,7 +18,7 @@ class Imported(Struct):
 
 class Register:
     def __init__(self, room: Classroom, assignment: str, lms: Lms) -> None:
-        self._path = imports_folder(room, assignment) / f"{lms.lower()}.json"
+        self._path = room.imports(assignment) / f"{lms.lower()}.json"
         self.entries: dict[str, Imported] = {}
         """By the LMS's key."""
         try:

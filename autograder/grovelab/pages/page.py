@@ -1,10 +1,10 @@
 """The report as one HTML page, which needs no script and no other file."""
 
-import math
 from datetime import UTC, datetime
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from grovelab.classroom.clock import duration, local_time
 from grovelab.pages.summary import Summary
 from grovelab.text import printable
 
@@ -21,10 +21,11 @@ def page(summary: Summary, course_id: str) -> bytes:
         "points": _points,
         "percent": _percent,
         "counted": _counted,
-        "duration": _duration,
+        "duration": duration,
+        "local_time": local_time,
     }
     html = environment.get_template("report.html").render(
-        summary=summary, course_id=course_id, now=datetime.now(UTC)
+        summary=summary, course_id=course_id, now=datetime.now(UTC).replace(tzinfo=None)
     )
     # Escaping leaves control characters and direction overrides, which would garble the page.
     return printable(html).encode()
@@ -46,7 +47,3 @@ def _percent(part: int, whole: int) -> str:
 
 def _counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
-def _duration(seconds: float) -> str:
-    return f"{math.ceil(seconds / 60)} min" if seconds < 3600 else f"{seconds / 3600:.1f} h"

@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-import msgspec
-
-from grovelab.classroom.marks import read_marks
+from grovelab.classroom.reckoning import read_marks
 from grovelab.classroom.room import Classroom
 from grovelab.course.cells import nbgrader_metadata
 from grovelab.errors import GrovelabError
@@ -18,12 +16,13 @@ def write_report(room: Classroom, assignment: str) -> list[Path]:
     parts = _parts(room, assignment)
     with room.gradebook() as gradebook:
         marks = read_marks(room, gradebook, assignment)
+        due_date = gradebook.find_assignment(assignment).duedate
     if not any(mark.submitted for mark in marks):
         raise GrovelabError(
             f"Nothing is collected for {assignment}. Run `nbgrader collect {assignment}`, "
             f"then `grovelab grade {assignment}`."
         )
-    summary, folder = Summary(assignment, parts, marks), room.course.root / "reports"
+    summary, folder = Summary(assignment, parts, marks, due_date), room.course.root / "reports"
     files = {
         folder / f"{assignment}.html": page(summary, room.folders.course_id),
         folder / f"{assignment}.csv": sheet(summary),
@@ -39,9 +38,8 @@ def write_report(room: Classroom, assignment: str) -> list[Path]:
 
 def _parts(room: Classroom, assignment: str) -> list[Part]:
     """From the released notebook, since the gradebook does not keep their order."""
-    released = room.setup(assignment).released
     return [
         Part.of(metadata["grade_id"], metadata["points"])
-        for metadata in map(nbgrader_metadata, msgspec.json.decode(released)["cells"])
+        for metadata in map(nbgrader_metadata, room.released(assignment)["cells"])
         if metadata.get("grade") or metadata.get("task")
     ]

@@ -1,4 +1,4 @@
-"""The per-task marks as CSV. Where there is no mark the cell is empty, never 0."""
+"""The per-task marks as CSV. As in `nbgrader export`, `score` is empty until a mark is final."""
 
 import csv
 import io
@@ -19,7 +19,7 @@ def sheet(summary: Summary) -> bytes:
     for student in summary.students:
         mark = student.mark
         words = mark.student, mark.last_name, mark.first_name, mark.email, student.status
-        totals = [None] * 3 if student.total is None else [mark.raw_score, mark.penalty, mark.score]
+        totals = [None] * 3 if mark.absence else [mark.raw_score, mark.penalty, mark.score]
         numbers = [*(student.scores.get(part.cell) for part in parts), *totals, summary.max_score]
         writer.writerow(
             [spreadsheet_text(word or "") for word in words]

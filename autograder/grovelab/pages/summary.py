@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from statistics import fmean, median
 from typing import Literal, NamedTuple
 
-from grovelab.classroom.marks import Mark
+from grovelab.classroom.marks import Mark, State
 from grovelab.course.cells import CHECK_PREFIX, QUESTION_PREFIX
 from grovelab.results import Result, TaskResult
 
@@ -43,13 +44,13 @@ class Row:
     def status(self) -> Literal["not submitted", "no mark", "provisional", "marked"]:
         if not self.mark.submitted:
             return "not submitted"
-        if self.mark.blank_because:
+        if self.mark.absence:
             return "no mark"
-        return "provisional" if self.mark.unmarked else "marked"
+        return "provisional" if self.mark.state is State.PROVISIONAL else "marked"
 
     @cached_property
     def total(self) -> float | None:
-        return self.mark.score if self.mark.submitted else None
+        return self.mark.score_so_far
 
     @cached_property
     def scores(self) -> dict[str, float]:
@@ -59,7 +60,7 @@ class Row:
 
     @property
     def result(self) -> Result | None:
-        return self.mark.record.result if self.mark.record else None
+        return self.mark.result
 
     @cached_property
     def tasks(self) -> dict[str, TaskResult]:
@@ -77,7 +78,7 @@ class Row:
             if (task := self.tasks.get(part.name))
             and not task.feedback
             and (cell := self.mark.cells.get(part.cell))
-            and cell.manual is None
+            and cell.row.manual is None
             and cell.score == part.points
         ]
 
@@ -123,8 +124,14 @@ class Concern(NamedTuple):
 
 
 class Summary:
-    def __init__(self, assignment: str, parts: list[Part], marks: list[Mark]) -> None:
-        self.assignment = assignment
+    def __init__(
+        self,
+        assignment: str,
+        parts: list[Part],
+        marks: list[Mark],
+        due_date: datetime | None = None,
+    ) -> None:
+        self.assignment, self.due_date = assignment, due_date
         self.tasks = [part for part in parts if part.is_task]
         self.questions = [part for part in parts if not part.is_task]
         self.parts = self.tasks + self.questions
@@ -167,7 +174,7 @@ class Summary:
             QuestionFigures(
                 part,
                 self._mean_score(part),
-                [student for student in self.scored if part.cell in student.mark.unmarked],
+                [s for s in self.scored if (cell := s.mark.cells.get(part.cell)) and cell.waits],
             )
             for part in self.questions
         ]
@@ -188,14 +195,7 @@ class Summary:
         """Students who share a cause share an entry. Those who have no mark come first."""
         found = defaultdict(list)
         for student in sorted(self.students, key=lambda student: student.total is not None):
-            reasons, waiting = list(student.mark.attention), student.mark.unmarked
-            if student.total is not None:
-                reasons += [
-                    f"{part.name} was marked by hand, and its result has changed since."
-                    for part in self.tasks
-                    if part.cell in waiting
-                ]
-            if reasons:
+            if reasons := student.mark.attention:
                 found[" ".join(reasons), student.total is not None].append(student)
         return [Concern(*key, students) for key, students in found.items()]
 

@@ -20,7 +20,8 @@ def serve(setup: Setup, jobs: Iterator[Job]) -> Iterator[Graded]:
     launcher = start_launcher(setup.course.kit, setup.confined)
     # Imported only now: the kit must be the course's own copy, and the launcher warms up meanwhile.
     sys.path[:0] = setup.course.import_paths
-    from grovelab.autograded.notebook import answer_digests, autograded_notebook
+    from grovelab.autograded.answers import answer_digests
+    from grovelab.autograded.notebook import autograded_notebook, written_in_place
     from grovelab.grading.grader import Grader
     from grovelab.sandbox.workers import Sandbox
 
@@ -35,7 +36,8 @@ def serve(setup: Setup, jobs: Iterator[Job]) -> Iterator[Graded]:
             result, submission, written, _ = grader.grade(job)
             if setup.wants_notebooks:
                 notebook = autograded_notebook(setup.released, submission, written, result)
-                yield Graded(result, notebook, answer_digests(written))
+                answers = answer_digests(submission, written, setup.points, job.digests)
+                yield Graded(result, notebook, written_in_place(written), answers)
             else:
                 yield Graded(result)
 

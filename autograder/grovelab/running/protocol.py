@@ -11,6 +11,8 @@ class Graded(Struct, tag=True):
     """The autograded notebook, if the setup wants one."""
     written: dict[str, str | None] = field(default_factory=dict)
     """Per question, a digest of the answer; "" if there is none; None if it may be elsewhere."""
+    answers: dict[str, str] = field(default_factory=dict)
+    """Per graded cell, a digest of what a marker would read. Empty if nothing could be read."""
 
 
 class Refusal(Struct, tag=True):

@@ -59,7 +59,7 @@ def is_code(name: str) -> bool:
     return name.lower().removesuffix(".txt").removesuffix(".json").endswith((".ipynb", ".py"))
 
 
-def _is_noise(name: str) -> bool:
+def is_noise(name: str) -> bool:
     return name in _NOT_THE_STUDENTS or (name.startswith(".") and name != CHECKPOINTS)
 
 
@@ -68,7 +68,7 @@ def _walk(folder: Path) -> Iterator[Path]:
     while pending:
         with os.scandir(pending.pop()) as entries:
             for entry in sorted(entries, key=lambda entry: entry.name):
-                if not _is_noise(entry.name):
+                if not is_noise(entry.name):
                     yield Path(entry)
                     if entry.is_dir(follow_symlinks=False):
                         pending.append(Path(entry))
@@ -81,7 +81,7 @@ def _unzip(name: str, data: bytes, room: int) -> Files:
             if len(archive.infolist()) > limits.SUBMISSION_ENTRIES:
                 raise Unreadable("too_many_files", _TOO_MANY)
             for member in archive.infolist():
-                if member.is_dir() or any(map(_is_noise, PurePosixPath(member.filename).parts)):
+                if member.is_dir() or any(map(is_noise, PurePosixPath(member.filename).parts)):
                     continue
                 inner = f"{name}/{one_line(member.filename, 4096)}"
                 files[inner] = None

@@ -51,6 +51,11 @@ class Submission:
         self.scripts = [work.document for work in run if not work.document.is_notebook]
         """Those that are run."""
         self._statements = [statement for work in run for statement in work.statements]
+        self.binders: dict[str, list[Statement]] = {}
+        """Per name, the statements that give it a value."""
+        for statement in self._statements:
+            for name in statement.binds:
+                self.binders.setdefault(name, []).append(statement)
         self._scripts_not_run = [work for work in saved if work not in run]
         self._cells = {SOURCE_PREFIX + s.cell.place: s.cell for s in self._statements}
         self._doubt_syntax_errors(has_stray_bytes=any(w.document.has_stray_bytes for w in run))

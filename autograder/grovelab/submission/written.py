@@ -38,6 +38,8 @@ class WrittenAnswers:
         blank = {index: name for index, name in questions.items() if not self.found[name]}
         anywhere = bool(blank) and self._may_be_anywhere()
         added = self.placement.added
+        self.below = {name: added[index] for index, name in questions.items()}
+        """Per question, the cells that the student added after its answer."""
         self.misplaced = [n for i, n in blank.items() if anywhere or added[i - 1] or added[i]]
         """The questions that have no answer in its place, but may have one elsewhere."""
 
@@ -51,13 +53,13 @@ class WrittenAnswers:
         if self.strays:
             names = some([document.name for document in self.strays])
             texts["text_in_other_file"] = f"Text found only in {names} is shown at the end."
-        if cited := self._cited_files():
+        if cited := self.cited_files():
             texts["answer_cites_file"] = (
                 f"A written answer refers to {some(cited)}, in the submitted folder."
             )
         return [Remark(id, text, needs_person=True) for id, text in texts.items()]
 
-    def _cited_files(self) -> list[str]:
+    def cited_files(self) -> list[str]:
         """A search for each name would cost the text's length each time, so words narrow it."""
         others = self._submission.other_files if self._submission else []
         if not others:

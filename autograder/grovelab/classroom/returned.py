@@ -1,0 +1,103 @@
+"""Each student's feedback: whether its page shows today's mark, and when it was first released.
+
+A page's own date gives that time only until the page is released again, so the date is kept.
+"""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+from nbgrader.api import Gradebook
+from nbgrader.utils import notebook_hash
+from sqlalchemy import Column, DateTime, MetaData, String, Table, inspect, select
+
+from grovelab.classroom.marks import Mark
+from grovelab.classroom.room import Classroom
+from grovelab.classroom.submitted import Submitted, digest
+
+_STAMP = "<!-- mark "
+_TABLE = Table(
+    "grovelab_feedback",
+    MetaData(),
+    Column("submitted_notebook_id", String(32), primary_key=True),
+    Column("released", DateTime, nullable=False),
+)
+
+
+class FeedbackDates:
+    def __init__(self, room: Classroom, gradebook: Gradebook, assignment: str) -> None:
+        self._room, self._db, self._assignment = room, gradebook.db, assignment
+
+    def first_release(self, mark: Mark) -> datetime | None:
+        """In UTC."""
+        return self._kept.get(mark.notebook_id) or self._date_of_page(mark.student)
+
+    def keep(self, marks: Iterable[Mark]) -> None:
+        rows = [
+            {"submitted_notebook_id": mark.notebook_id, "released": date}
+            for mark in marks
+            if mark.notebook_id and mark.notebook_id not in self._kept
+            if (date := self._date_of_page(mark.student))
+        ]
+        if rows:
+            _TABLE.create(self._db.connection(), checkfirst=True)
+            self._db.execute(_TABLE.insert(), rows)
+            self._db.commit()
+            del self._kept
+
+    @cached_property
+    def _kept(self) -> dict[str | None, datetime]:
+        has_table = inspect(self._db.connection()).has_table(_TABLE.name)
+        return dict(self._db.execute(select(_TABLE)).all()) if has_table else {}
+
+    def is_page_released(self, mark: Mark) -> bool:
+        """Whether the student can fetch the page that was made last."""
+        released, made = (
+            self._released_page(mark.student),
+            page_path(self._room, self._assignment, mark.student),
+        )
+        return bool(released and released.stat().st_mtime >= made.stat().st_mtime)
+
+    def _date_of_page(self, student: str) -> datetime | None:
+        page = self._released_page(student)
+        if page is None:
+            return None
+        return datetime.fromtimestamp(page.stat().st_mtime, UTC).replace(tzinfo=None)
+
+    def _released_page(self, student: str) -> Path | None:
+        """Only the file exchange can be asked. With another, a page counts once it is made."""
+        page = page_path(self._room, self._assignment, student)
+        if exchange := self._room.exchange:
+            # It is published under the secret of the submission that it was made for.
+            folders = page.parent, self._room.autograded(self._assignment, student)
+            secrets = (Submitted(folder).small_file("submission_secret.txt") for folder in folders)
+            if not (secret := next(filter(None, secrets), None)):
+                return None
+            name = notebook_hash(
+                secret=secret.decode(errors="replace"), notebook_id=self._assignment
+            )
+            page = exchange / "feedback" / f"{name}.html"
+        return page if page.is_file() else None
+
+
+def stamp(mark: Mark) -> str:
+    """The first line of a feedback page. It changes with all that the page says of the mark."""
+    cells = sorted((name, c.score, c.row.points, c.waits) for name, c in mark.cells.items())
+    shown = mark.absence, mark.penalty, mark.held_back, cells, mark.basis and mark.basis.notebook
+    return f"{_STAMP}{digest(msgspec.json.encode(shown))} -->\n"
+
+
+def has_current_page(room: Classroom, assignment: str, mark: Mark) -> bool:
+    """A page with no stamp, as from an exporter of the course's own, is taken on trust."""
+    try:
+        with page_path(room, assignment, mark.student).open(encoding="utf-8") as page:
+            line = page.readline(100)
+    except FileNotFoundError:
+        return False
+    return line == stamp(mark) or not line.startswith(_STAMP)
+
+
+def page_path(room: Classroom, assignment: str, student: str) -> Path:
+    return room.feedback(assignment, student) / f"{assignment}.html"
