@@ -1,11 +1,12 @@
 """Matches a student's cells to the released ones, by whatever has survived of them."""
 
+import hashlib
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from grovelab.course.cells import ANSWER_PREFIX, PROMPT_PREFIX, QUESTION_PREFIX
-from grovelab.submission.documents import BLANK_ANSWER, Cell
+from grovelab.course.cells import ANSWER_PREFIX, PROMPT_PREFIX, QUESTION_PREFIX, content_id
+from grovelab.submission.documents import BLANK_ANSWER, Cell, as_dict
 
 _LESSON_ID = re.compile("[0-9a-f]{10}")
 
@@ -57,6 +58,8 @@ def place(released: list[Cell], cells: list[Cell], answers: dict[Cell, str]) -> 
         if index is not None and text == released[index].source.strip():
             if placement.twins.setdefault(index, cell) is not cell and cell.saved.get("outputs"):
                 placement.added[index].append(cell)
+        elif _is_as_released(cell):
+            continue  # by an earlier release of the lesson, so it is not the student's text
         elif question is not None and is_prose and not role.startswith(PROMPT_PREFIX):
             if (question, text) not in seen or cell.saved.get("attachments"):
                 seen.add((question, text))
@@ -64,3 +67,16 @@ def place(released: list[Cell], cells: list[Cell], answers: dict[Cell, str]) -> 
         else:
             placement.added[after].append(cell)
     return placement
+
+
+def _is_as_released(cell: Cell) -> bool:
+    """Whether its id, or nbgrader's checksum of a locked cell, shows that it was never edited."""
+    metadata = as_dict(as_dict(cell.saved.get("metadata")).get("nbgrader"))
+    is_graded = metadata.get("grade") is True
+    # As nbgrader's `compute_checksum`, which is too slow to import: not a solution, and locked.
+    locked = f"{cell.source}{cell.kind}{is_graded}FalseTrue{cell.grade_id}"
+    points = metadata.get("points")
+    if is_graded and isinstance(points, int | float) and abs(points) < 1e6:
+        locked += str(float(points))
+    checksum = hashlib.md5(locked.encode(), usedforsecurity=False).hexdigest()
+    return checksum == metadata.get("checksum") or cell.id == content_id(cell.source)
