@@ -102,7 +102,10 @@ def test_variance() -> None:
         example(np.array([-2.5]), gives=0.0),
         example(np.array([]), gives=0.0),
         # Fractional targets of both signs, one of them repeated.
-        example(np.array([0.25, -0.5, 0.25, 0.75, 0.5, -0.25, 0.125]), gives=0.15497449),
+        example(
+            np.array([0.25, -0.5, 0.25, 0.75, 0.5, -0.25, 0.125]),
+            gives=0.15497449,
+        ),
     )
 
 
@@ -125,7 +128,10 @@ def test_split_gain() -> None:
             gini,
             gives=16 / 75,
         ),
-        example(np.array([1.0, 6.0, 2.0]), np.array([True, False, True]), variance, gives=4.5),
+        example(
+            np.array([1.0, 6.0, 2.0]), np.array([True, False, True]), variance,
+            gives=4.5,
+        ),
         example(np.array([0.0, 1.0]), np.array([True, True]), gini, gives=0.0),
         # Both children are mixed, and they differ in size.
         example(
@@ -149,7 +155,8 @@ def test_gain_ratio() -> None:
     check(
         "gain_ratio",
         example(
-            np.array([0.0, 0.0, 1.0, 1.0]), np.array([True, False, False, False]), gives=0.3836885
+            np.array([0.0, 0.0, 1.0, 1.0]), np.array([True, False, False, False]),
+            gives=0.3836885,
         ),
         example(np.array([0.0, 1.0, 1.0]), np.array([True, False, False]), gives=1.0),
         example(np.array([0.0, 1.0]), np.array([False, False]), gives=0.0),
@@ -206,8 +213,8 @@ def test_best_split() -> None:
         # The last of three features wins, and min_leaf holds on the right side too.
         example(
             np.array([
-                [4, 7, 0.5], [4, 0.5, 2.5], [4, 4, -1.5], [0.5, 4, 0.5], [0.5, 0.5, 2.5], [5, 7, 4],
-                [7, 6, -1.5],
+                [4, 7, 0.5], [4, 0.5, 2.5], [4, 4, -1.5], [0.5, 4, 0.5],
+                [0.5, 0.5, 2.5], [5, 7, 4], [7, 6, -1.5],
             ]),
             np.array([0.0, 0, 0, 1, 0, 0, 1]), entropy, 3,
             gives=Split(2, 0.5, 0.291692),
@@ -240,10 +247,12 @@ def test_grow_tree() -> None:
         "grow_tree",
         example(
             np.array([[1.0, 7.0], [2.0, 7.0], [3.0, 7.0], [4.0, 9.0], [5.0, 7.0]]),
-            np.array([0.0, 0.0, 1.0, 0.0, 1.0]),
-            gini,
-            5,
-            gives=Node(0.4, 0, 2.0, Node(0.0), Node(2 / 3, 1, 7.0, Node(1.0), Node(0.0))),
+            np.array([0.0, 0.0, 1.0, 0.0, 1.0]), gini, 5,
+            gives=Node(
+                0.4, 0, 2.0,
+                Node(0.0),
+                Node(2 / 3, 1, 7.0, Node(1.0), Node(0.0)),
+            ),
         ),
         # A stump: max_depth is 1.
         example(
@@ -262,7 +271,8 @@ def test_grow_tree() -> None:
             2,
             gives=Node(0.2, 0, 2.0, Node(0.5), Node(0.0)),
         ),
-        # With min_gain 1, the root's gain of 4.5 is enough, but its left child's 0.25 is not.
+        # With min_gain 1, the root's gain of 4.5 is enough, but its left child's 0.25
+        # is not.
         example(
             np.array([[1.0], [2.0], [3.0]]),
             np.array([1.0, 2.0, 6.0]),
@@ -275,7 +285,8 @@ def test_grow_tree() -> None:
         # Both children split again, and then max_depth 2 stops the tree.
         example(
             np.array([
-                [2.5, 6], [1.5, 2.5], [2.5, 6], [1.5, 5], [2.5, 5], [7, 5], [7, 0.5], [2.5, 7],
+                [2.5, 6], [1.5, 2.5], [2.5, 6], [1.5, 5], [2.5, 5], [7, 5], [7, 0.5],
+                [2.5, 7],
             ]),
             np.array([-6.0, 8, 5, 3, 7, -3, -2, -2]), variance, 2,
             gives=Node(
@@ -287,8 +298,8 @@ def test_grow_tree() -> None:
         # min_leaf 2 holds below the root, on both sides.
         example(
             np.array([
-                [1.5, 5], [0.5, 8], [3, 6], [4, 5], [6, 8], [6, 8], [1.5, 7], [6, 6], [6, 8],
-                [6, 4],
+                [1.5, 5], [0.5, 8], [3, 6], [4, 5], [6, 8], [6, 8], [1.5, 7], [6, 6],
+                [6, 8], [6, 4],
             ]),
             np.array([2.0, -1, -3, 3, 7, 6, 2, -1, -5, 2]), variance, 4, 2,
             gives=Node(
@@ -300,13 +311,17 @@ def test_grow_tree() -> None:
         # The criterion and min_gain 0.2 hold at every level.
         example(
             np.array([
-                [6, 7], [6, 0.5], [2.5, 7], [3, 8], [0.5, -1.5], [2.5, 0.5], [4, 0.5], [3, 8],
-                [4, 0.5], [4, 1.5],
+                [6, 7], [6, 0.5], [2.5, 7], [3, 8], [0.5, -1.5], [2.5, 0.5], [4, 0.5],
+                [3, 8], [4, 0.5], [4, 1.5],
             ]),
             np.array([0.0, 1, 1, 0, 1, 1, 1, 0, 0, 1]), entropy, 4, 1, 0.2,
             gives=Node(
                 0.6, 1, 7.0,
-                Node(0.75, 0, 2.5, Node(1.0), Node(0.6, 1, 1.5, Node(0.75), Node(0.0))),
+                Node(
+                    0.75, 0, 2.5,
+                    Node(1.0),
+                    Node(0.6, 1, 1.5, Node(0.75), Node(0.0)),
+                ),
                 Node(0.0),
             ),
         ),
@@ -341,7 +356,11 @@ def test_decision_path() -> None:
         example(
             Node(
                 0.5, 2, -0.5,
-                Node(0.4, 0, 1 / 6, Node(0.0), Node(0.6, 2, -2.5, Node(1.0), Node(0.0))),
+                Node(
+                    0.4, 0, 1 / 6,
+                    Node(0.0),
+                    Node(0.6, 2, -2.5, Node(1.0), Node(0.0)),
+                ),
                 Node(0.7, 1, 4.0, Node(1.0), Node(0.0)),
             ),
             np.array([0.25, 9.0, -3.0]),
@@ -395,8 +414,8 @@ def test_feature_importances() -> None:
                 Node(0.8, 0, 0.5, Node(1.0), Node(0.5, 0, 3.0, Node(0.0), Node(1.0))),
             ),
             np.array([
-                [8, 6, 6], [3, 7, 7], [-1.5, 2.5, 7], [0.5, 7, 7], [3, 8, -1.5], [4, 6, 2.5],
-                [0.5, 2.5, 7], [0.5, 2.5, -1.5],
+                [8, 6, 6], [3, 7, 7], [-1.5, 2.5, 7], [0.5, 7, 7], [3, 8, -1.5],
+                [4, 6, 2.5], [0.5, 2.5, 7], [0.5, 2.5, -1.5],
             ]),
             np.array([1.0, 0, 1, 1, 1, 0, 1, 0]), entropy,
             gives=np.array([0.47274621, 0.3608012, 0.16645258]),
@@ -441,20 +460,32 @@ def test_fit_bagging() -> None:
         ),
         # Another generator gives other samples. max_depth 1 stops the second tree.
         example(
-            np.array([[8, 6], [1.5, 8], [6, 6], [2.5, 2.5], [0.5, 0.5], [3, 6], [6, 6], [1.5, 5]]),
+            np.array([
+                [8, 6], [1.5, 8], [6, 6], [2.5, 2.5], [0.5, 0.5], [3, 6], [6, 6],
+                [1.5, 5],
+            ]),
             np.array([1.0, 0, 1, 1, 0, 0, 0, 0]), 2, 1, 1, np.random.default_rng(7),
             gives=[Node(0.0), Node(0.625, 0, 1.5, Node(0.0), Node(5 / 7))],
         ),
         # Three trees, each with max_depth 2 and min_leaf 2.
         example(
             np.array([
-                [-1.5, 8], [6, 8], [5, 1.5], [-1.5, -1.5], [5, 1.5], [8, 1.5], [8, 6], [8, -1.5],
-                [3, 1.5],
+                [-1.5, 8], [6, 8], [5, 1.5], [-1.5, -1.5], [5, 1.5], [8, 1.5], [8, 6],
+                [8, -1.5], [3, 1.5],
             ]),
-            np.array([0.0, 0, 0, 1, 0, 0, 1, 1, 0]), 3, 2, 2, np.random.default_rng(18),
+            np.array([0.0, 0, 0, 1, 0, 0, 1, 1, 0]), 3, 2, 2,
+            np.random.default_rng(18),
             gives=[
-                Node(4 / 9, 1, -1.5, Node(1.0), Node(1 / 6, 0, 5.0, Node(0.0), Node(0.5))),
-                Node(1 / 3, 1, 1.5, Node(1 / 7, 0, 5.0, Node(0.0), Node(0.2)), Node(1.0)),
+                Node(
+                    4 / 9, 1, -1.5,
+                    Node(1.0),
+                    Node(1 / 6, 0, 5.0, Node(0.0), Node(0.5)),
+                ),
+                Node(
+                    1 / 3, 1, 1.5,
+                    Node(1 / 7, 0, 5.0, Node(0.0), Node(0.2)),
+                    Node(1.0),
+                ),
                 Node(
                     5 / 9, 0, 6.0,
                     Node(0.25, 0, 3.0, Node(0.5), Node(0.0)),
@@ -478,7 +509,11 @@ def majority_vote(trees: list[Node], X: Array) -> Array:
 def test_majority_vote() -> None:
     check(
         "majority_vote",
-        example([Node(0.6), Node(0.6), Node(0.0)], np.array([[1.0]]), gives=np.array([1.0])),
+        example(
+            [Node(0.6), Node(0.6), Node(0.0)],
+            np.array([[1.0]]),
+            gives=np.array([1.0]),
+        ),
         # The first row gets one vote of two, which is not a majority.
         example(
             [Node(0.5, 0, 2.0, Node(0.0), Node(1.0)), Node(0.9)],

@@ -39,7 +39,10 @@ def test_squared_cost() -> None:
         example(np.array([-1.0, 2.0, 5.0]), gives=18.0),
         example(np.array([]), gives=0.0),
         # Do not round the result.
-        example(np.array([0.25, -0.125, 0.25, 0.5, 0.125, 0.0, 0.125]), gives=27 / 112),
+        example(
+            np.array([0.25, -0.125, 0.25, 0.5, 0.125, 0.0, 0.125]),
+            gives=27 / 112,
+        ),
     )
 
 
@@ -74,10 +77,14 @@ def count_leaves(tree: Node) -> int:
 def test_count_leaves() -> None:
     check(
         "count_leaves",
-        example(Node(0.375, 0, 4.0, Node(0.0), Node(0.75, 0, 7.0, Node(1.0), Node(0.0))), gives=3),
+        example(
+            Node(0.375, 0, 4.0, Node(0.0), Node(0.75, 0, 7.0, Node(1.0), Node(0.0))),
+            gives=3,
+        ),
         example(Node(0.375, 0, 4.0, Node(0.0), Node(0.75)), gives=2),
         example(Node(0.375), gives=1),
-        # Both sides branch, and the left one goes deeper. Leaves of equal value each count.
+        # Both sides branch, and the left one goes deeper. Leaves of equal value each
+        # count.
         example(
             Node(
                 0.5, 0, 4.0,
@@ -143,8 +150,8 @@ def test_cost_complexity() -> None:
         # The given cost is used at every leaf, on both sides.
         example(
             Node(0.5, 0, 2.5, Node(1 / 3), Node(2 / 3)),
-            np.array([[1.0], [2], [2.5], [3], [4], [5]]), np.array([0.0, 1, 0, 1, 0, 1]), 0.1,
-            error_cost,
+            np.array([[1.0], [2], [2.5], [3], [4], [5]]),
+            np.array([0.0, 1, 0, 1, 0, 1]), 0.1, error_cost,
             gives=2.2,
         ),
         # A tree that is only a leaf. Do not round.
@@ -189,37 +196,54 @@ def test_prune() -> None:
             error_cost,
             gives=Node(0.375),
         ),
-        # The first split saves less than alpha, but the two together pay for themselves.
+        # The first split saves less than alpha, but the two together pay for
+        # themselves.
         example(
             Node(0.5, 0, 1.0, Node(0.0), Node(2 / 3, 0, 3.0, Node(1.0), Node(0.0))),
-            np.arange(1.0, 5.0)[:, None],
-            np.array([0.0, 1.0, 1.0, 0.0]),
-            0.4,
+            np.arange(1.0, 5.0)[:, None], np.array([0.0, 1.0, 1.0, 0.0]), 0.4,
             squared_cost,
-            gives=Node(0.5, 0, 1.0, Node(0.0), Node(2 / 3, 0, 3.0, Node(1.0), Node(0.0))),
+            gives=Node(
+                0.5, 0, 1.0,
+                Node(0.0),
+                Node(2 / 3, 0, 3.0, Node(1.0), Node(0.0)),
+            ),
         ),
         # The whole left branch goes at once, though its lower split pays for itself.
         example(
             Node(
                 5 / 9, 0, 6.0,
-                Node(0.8, 1, -1.5, Node(1.0), Node(2 / 3, 1, 0.5, Node(0.0), Node(1.0))),
+                Node(
+                    0.8, 1, -1.5,
+                    Node(1.0),
+                    Node(2 / 3, 1, 0.5, Node(0.0), Node(1.0)),
+                ),
                 Node(0.25, 1, 6.0, Node(0.0), Node(1.0)),
             ),
             np.array([
-                [8, 6], [6, 0.5], [7, -1.5], [6, 6], [6, -1.5], [7, 6], [4, -1.5], [8, 8], [6, 7],
+                [8, 6], [6, 0.5], [7, -1.5], [6, 6], [6, -1.5], [7, 6], [4, -1.5],
+                [8, 8], [6, 7],
             ]),
             np.array([0.0, 0, 0, 1, 1, 0, 1, 1, 1]), 0.75, error_cost,
-            gives=Node(5 / 9, 0, 6.0, Node(0.8), Node(0.25, 1, 6.0, Node(0.0), Node(1.0))),
+            gives=Node(
+                5 / 9, 0, 6.0,
+                Node(0.8),
+                Node(0.25, 1, 6.0, Node(0.0), Node(1.0)),
+            ),
         ),
         # Both sides keep a split, and only the deepest one goes.
         example(
             Node(
                 0.5, 1, 2.5,
-                Node(1.5, 0, 0.5, Node(-2.0), Node(2.2, 1, 1.5, Node(4 / 3), Node(3.5))),
+                Node(
+                    1.5, 0, 0.5,
+                    Node(-2.0),
+                    Node(2.2, 1, 1.5, Node(4 / 3), Node(3.5)),
+                ),
                 Node(-2.5, 0, 3.0, Node(-6.0), Node(1.0)),
             ),
             np.array([
-                [3, 3], [3, 2.5], [2.5, 2.5], [1.5, 1.5], [5, 5], [0.5, 1.5], [3, 1.5], [3, -1.5],
+                [3, 3], [3, 2.5], [2.5, 2.5], [1.5, 1.5], [5, 5], [0.5, 1.5], [3, 1.5],
+                [3, -1.5],
             ]),
             np.array([-6.0, 9, -2, 4, 1, -2, -3, 3]), 12.4, squared_cost,
             gives=Node(
@@ -233,14 +257,24 @@ def test_prune() -> None:
             Node(
                 2.0, 0, 4.0,
                 Node(7.5, 0, 3.0, Node(7.0), Node(8.0)),
-                Node(1 / 6, 1, 5.0, Node(-1.6, 1, 1.5, Node(3.0), Node(-2.75)), Node(9.0)),
+                Node(
+                    1 / 6, 1, 5.0,
+                    Node(-1.6, 1, 1.5, Node(3.0), Node(-2.75)),
+                    Node(9.0),
+                ),
             ),
-            np.array([[5, 4], [3, 5], [5, 1.5], [4, 0.5], [6, 5], [6, 8], [5, 5], [5, 5]]),
+            np.array([
+                [5, 4], [3, 5], [5, 1.5], [4, 0.5], [6, 5], [6, 8], [5, 5], [5, 5],
+            ]),
             np.array([-4.0, 7, 3, 8, -4, 9, 0, -3]), 4.3, squared_cost,
             gives=Node(
                 2.0, 0, 4.0,
                 Node(7.5),
-                Node(1 / 6, 1, 5.0, Node(-1.6, 1, 1.5, Node(3.0), Node(-2.75)), Node(9.0)),
+                Node(
+                    1 / 6, 1, 5.0,
+                    Node(-1.6, 1, 1.5, Node(3.0), Node(-2.75)),
+                    Node(9.0),
+                ),
             ),
         ),
     )
@@ -280,16 +314,25 @@ def test_pruning_path() -> None:
             squared_cost,
             gives=[(0.0, 3), (0.5, 1)],
         ),
-        example(Node(1.0), np.array([[1.0]]), np.array([1.0]), error_cost, gives=[(0.0, 1)]),
+        example(
+            Node(1.0),
+            np.array([[1.0]]), np.array([1.0]), error_cost,
+            gives=[(0.0, 1)],
+        ),
         # A split goes on the left, then one on the right, then the last two together.
         example(
             Node(
                 0.75, 1, 5.0,
-                Node(2.25, 0, 2.5, Node(11 / 3, 0, -1.5, Node(4.0), Node(3.5)), Node(-2.0)),
+                Node(
+                    2.25, 0, 2.5,
+                    Node(11 / 3, 0, -1.5, Node(4.0), Node(3.5)),
+                    Node(-2.0),
+                ),
                 Node(-0.75, 0, -1.5, Node(-3.0), Node(0.0)),
             ),
             np.array([
-                [3, 8], [3, 2.5], [1.5, 5], [2.5, 5], [-1.5, 4], [2.5, 8], [-1.5, 8], [2.5, 8],
+                [3, 8], [3, 2.5], [1.5, 5], [2.5, 5], [-1.5, 4], [2.5, 8], [-1.5, 8],
+                [2.5, 8],
             ]),
             np.array([0.0, -2, 3, 4, 4, -1, -3, 1]), squared_cost,
             gives=[(0.0, 5), (1 / 6, 4), (6.75, 3), (505 / 24, 1)],
@@ -319,15 +362,17 @@ def test_choose_alpha() -> None:
         example(
             [
                 Fold(
-                    Node(0.375, 0, 4.0, Node(0.0), Node(0.75, 0, 7.0, Node(1.0), Node(0.0))),
+                    Node(
+                        0.375, 0, 4.0,
+                        Node(0.0),
+                        Node(0.75, 0, 7.0, Node(1.0), Node(0.0)),
+                    ),
                     np.arange(1.0, 9.0)[:, None],
                     np.array([0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 0.0]),
-                    np.array([[2.0], [6.0], [8.0]]),
-                    np.array([0.0, 1.0, 1.0]),
-                )
+                    np.array([[2.0], [6.0], [8.0]]), np.array([0.0, 1.0, 1.0]),
+                ),
             ],
-            [0.5, 1.5, 2.5],
-            error_cost,
+            [0.5, 1.5, 2.5], error_cost,
             gives=1.5,
         ),
         # The first fold favours the leaf by one row, and the second the split by two.
@@ -356,15 +401,24 @@ def test_choose_alpha() -> None:
         example(
             [
                 Fold(
-                    Node(0.4, 0, 3.0, Node(0.0), Node(2 / 3, 1, -1.5, Node(1.0), Node(0.0))),
+                    Node(
+                        0.4, 0, 3.0,
+                        Node(0.0),
+                        Node(2 / 3, 1, -1.5, Node(1.0), Node(0.0)),
+                    ),
                     np.array([[-1.5, 7], [4, -1.5], [3, -1.5], [8, 0.5], [8, -1.5]]),
-                    np.array([0.0, 1, 0, 0, 1]), np.array([[-1.5, 7], [6, -1.5], [5, 7]]),
-                    np.array([1.0, 0, 0]),
+                    np.array([0.0, 1, 0, 0, 1]),
+                    np.array([[-1.5, 7], [6, -1.5], [5, 7]]), np.array([1.0, 0, 0]),
                 ),
                 Fold(
-                    Node(0.2, 0, 2.5, Node(0.0), Node(0.5, 0, 4.0, Node(1.0), Node(0.0))),
+                    Node(
+                        0.2, 0, 2.5,
+                        Node(0.0),
+                        Node(0.5, 0, 4.0, Node(1.0), Node(0.0)),
+                    ),
                     np.array([[0.5, 8], [2.5, 3], [4, 6], [5, 4], [0.5, -1.5]]),
-                    np.array([0.0, 0, 1, 0, 0]), np.array([[3, -1.5], [1.5, -1.5], [-1.5, 8]]),
+                    np.array([0.0, 0, 1, 0, 0]),
+                    np.array([[3, -1.5], [1.5, -1.5], [-1.5, 8]]),
                     np.array([1.0, 1, 0]),
                 ),
             ],

@@ -39,7 +39,10 @@ def test_squared_derivatives() -> None:
             np.array([6.0, 1.0]), np.array([4.0, 4.0]),
             gives=(np.array([-2.0, 3.0]), np.array([1.0, 1.0])),
         ),
-        example(np.array([0.5]), np.array([0.5]), gives=(np.array([0.0]), np.array([1.0]))),
+        example(
+            np.array([0.5]), np.array([0.5]),
+            gives=(np.array([0.0]), np.array([1.0])),
+        ),
         # Every row has its own score. Do not round.
         example(
             np.array([0.0, -1.5, 2.0]), np.array([1 / 6, 0.25, -2.5]),
@@ -64,7 +67,10 @@ def test_absolute_derivatives() -> None:
             np.array([6.0, 1.0, 4.0]), np.array([4.0, 4.0, 4.0]),
             gives=(np.array([-1.0, 1.0, 0.0]), np.array([1.0, 1.0, 1.0])),
         ),
-        example(np.array([0.0]), np.array([0.25]), gives=(np.array([1.0]), np.array([1.0]))),
+        example(
+            np.array([0.0]), np.array([0.25]),
+            gives=(np.array([1.0]), np.array([1.0])),
+        ),
         # Every row has its own score, and the smallest difference has a sign.
         example(
             np.array([-2.0, 0.5, -1.5]), np.array([-2.00001, 0.75, 3.0]),
@@ -197,7 +203,10 @@ def test_leaf_value() -> None:
         example(np.array([-3.0, -1.0]), np.array([1.0, 1.0]), 1.0, gives=4 / 3),
         example(np.array([0.5, 0.25]), np.array([0.25, 0.25]), 2.5, gives=-0.25),
         # Gradients of both signs, with unequal Hessians. Do not round.
-        example(np.array([1.5, -3.0, 1.0]), np.array([0.5, 2.0, 0.25]), 0.25, gives=1 / 6),
+        example(
+            np.array([1.5, -3.0, 1.0]), np.array([0.5, 2.0, 0.25]), 0.25,
+            gives=1 / 6,
+        ),
     )
 
 
@@ -217,15 +226,21 @@ def test_newton_gain() -> None:
     check(
         "newton_gain",
         example(
-            np.array([-3.0, -1.0, 2.0, 4.0]), np.ones(4), np.array([True, True, False, False]), 1.0,
+            np.array([-3.0, -1.0, 2.0, 4.0]), np.ones(4),
+            np.array([True, True, False, False]), 1.0,
             gives=248 / 15,
         ),
-        example(np.array([-3.0, -1.0]), np.ones(2), np.array([True, False]), 1.0, gives=-1 / 3),
         example(
-            np.array([0.5, -0.5]), np.array([0.25, 0.125]), np.array([False, True]), 0.0,
+            np.array([-3.0, -1.0]), np.ones(2), np.array([True, False]), 1.0,
+            gives=-1 / 3,
+        ),
+        example(
+            np.array([0.5, -0.5]), np.array([0.25, 0.125]), np.array([False, True]),
+            0.0,
             gives=3.0,
         ),
-        # Sides of unequal size, unequal Hessians, and a penalty that is neither 0 nor 1.
+        # Sides of unequal size, unequal Hessians, and a penalty that is neither 0 nor
+        # 1.
         example(
             np.array([1.0, -0.5, 0.5, 0.25, -0.75]), np.array([0.5, 2, 1.5, 0.25, 1]),
             np.array([True, False, True, False, True]), 2.5,
@@ -280,14 +295,19 @@ def test_best_newton_split() -> None:
             np.array([-6.0, 2.0, 2.0, 2.0]), np.full(4, 0.5), 0.0, 2,
             gives=Split(0, 2.0, 32.0),
         ),
-        example(np.array([[1.0], [2.0]]), np.array([-3.0, -1.0]), np.ones(2), 1.0, 1, gives=None),
-        # The feature is a column of X, not a place in `features`. min_leaf holds on the right too.
+        example(
+            np.array([[1.0], [2.0]]), np.array([-3.0, -1.0]), np.ones(2), 1.0, 1,
+            gives=None,
+        ),
+        # The feature is a column of X, not a place in `features`. min_leaf holds on
+        # the right too.
         example(
             np.array([
-                [8, 1.5, 5], [4, 4, 2.5], [8, 2.5, -1.5], [4, 4, -1.5], [6, 7, 0.5], [2.5, 5, 4],
+                [8, 1.5, 5], [4, 4, 2.5], [8, 2.5, -1.5], [4, 4, -1.5], [6, 7, 0.5],
+                [2.5, 5, 4],
             ]),
-            np.array([1.0, 0, -2, 2, -1, -5]) / 4, np.array([0.5, 1, 0.5, 0.5, 1.5, 0.5]), 2.5, 2,
-            features=[2, 0],
+            np.array([1.0, 0, -2, 2, -1, -5]) / 4,
+            np.array([0.5, 1, 0.5, 0.5, 1.5, 0.5]), 2.5, 2, features=[2, 0],
             gives=Split(2, 2.5, 7 / 96),
         ),
     )
@@ -330,9 +350,13 @@ def test_grow_newton_tree() -> None:
         ),
         # With no penalty, a child splits again.
         example(
-            np.array([[1.0], [2.0], [3.0]]),
-            np.array([-3.0, -1.0, 7.0]), np.ones(3), 2, lam=0.0, min_leaf=1,
-            gives=Node(-1.0, 0, 2.0, Node(2.0, 0, 1.0, Node(3.0), Node(1.0)), Node(-7.0)),
+            np.array([[1.0], [2.0], [3.0]]), np.array([-3.0, -1.0, 7.0]), np.ones(3),
+            2, lam=0.0, min_leaf=1,
+            gives=Node(
+                -1.0, 0, 2.0,
+                Node(2.0, 0, 1.0, Node(3.0), Node(1.0)),
+                Node(-7.0),
+            ),
         ),
         # This generator's first draw is feature 0.
         example(
@@ -343,7 +367,10 @@ def test_grow_newton_tree() -> None:
         ),
         # Both children split, with their own g and h and the same lam.
         example(
-            np.array([[0.5, 5], [3, 1.5], [4, -1.5], [6, 7], [0.5, 1.5], [5, 5], [5, 3], [8, 3]]),
+            np.array([
+                [0.5, 5], [3, 1.5], [4, -1.5], [6, 7], [0.5, 1.5], [5, 5], [5, 3],
+                [8, 3],
+            ]),
             np.array([5.0, 0, 3, -1, -1, -5, 4, -4]),
             np.array([0.5, 0.5, 0.5, 2, 0.5, 0.5, 2, 0.5]), 2, lam=0.5, min_leaf=1,
             gives=Node(
@@ -352,15 +379,16 @@ def test_grow_newton_tree() -> None:
                 Node(12 / 11, 0, 6.0, Node(0.4), Node(4.0)),
             ),
         ),
-        # Every node with 4 rows or more draws its own two features, the left side first.
+        # Every node with 4 rows or more draws its own two features, the left side
+        # first.
         example(
             np.array([
-                [5, 1.5, 8], [8, 4, 0.5], [-1.5, -1.5, 4], [6, 6, 8], [0.5, 2.5, 3], [0.5, 4, 0.5],
-                [-1.5, 4, 8], [0.5, 4, 4], [6, 4, 4], [0.5, 0.5, 4],
+                [5, 1.5, 8], [8, 4, 0.5], [-1.5, -1.5, 4], [6, 6, 8], [0.5, 2.5, 3],
+                [0.5, 4, 0.5], [-1.5, 4, 8], [0.5, 4, 4], [6, 4, 4], [0.5, 0.5, 4],
             ]),
             np.array([-4.0, -3, -2, -2, 5, 5, 2, -5, 2, -1]),
-            np.array([1, 0.5, 2, 1, 0.5, 1.5, 0.5, 0.5, 1, 1.5]), 3, lam=0.5, min_leaf=2,
-            max_features=2, rng=np.random.default_rng(29),
+            np.array([1, 0.5, 2, 1, 0.5, 1.5, 0.5, 0.5, 1, 1.5]), 3, lam=0.5,
+            min_leaf=2, max_features=2, rng=np.random.default_rng(29),
             gives=Node(
                 2 / 7, 0, 0.5,
                 Node(-4 / 7, 1, 0.5, Node(0.75), Node(-2.0)),
@@ -405,16 +433,19 @@ def test_fit_boosting() -> None:
     check(
         "fit_boosting",
         example(
-            np.array([[1.0], [2.0]]), np.array([2.0, 6.0]), squared_derivatives, 4, 2, 0.5, 1,
-            lam=0.0, min_leaf=1,
-            gives=Ensemble(4, 0.5, [
-                Node(0.0, 0, 1.0, Node(-2.0), Node(2.0)),
-                Node(0.0, 0, 1.0, Node(-1.0), Node(1.0)),
-            ]),
+            np.array([[1.0], [2.0]]), np.array([2.0, 6.0]), squared_derivatives, 4, 2,
+            0.5, 1, lam=0.0, min_leaf=1,
+            gives=Ensemble(
+                4, 0.5,
+                [
+                    Node(0.0, 0, 1.0, Node(-2.0), Node(2.0)),
+                    Node(0.0, 0, 1.0, Node(-1.0), Node(1.0)),
+                ],
+            ),
         ),
         example(
-            np.array([[1.0], [2.0]]), np.array([0.0, 1.0]), logistic_derivatives, 0.0, 1, 0.1, 1,
-            min_leaf=1,
+            np.array([[1.0], [2.0]]), np.array([0.0, 1.0]), logistic_derivatives, 0.0,
+            1, 0.1, 1, min_leaf=1,
             gives=Ensemble(0.0, 0.1, [Node(0.0, 0, 1.0, Node(-0.4), Node(0.4))]),
         ),
         # This generator's first permutation is 2, 0, 1, 3.
@@ -426,9 +457,11 @@ def test_fit_boosting() -> None:
         ),
         # Three rounds: the scores add up every tree so far, and h changes with them.
         example(
-            np.array([[2.5, 2.5], [1.5, 2.5], [1.5, 1.5], [1.5, 2.5], [2.5, 2.5], [7, 1.5]]),
-            np.array([1.0, 1, 1, 0, 1, 1]), logistic_derivatives, -0.4, 3, 0.7, 2, lam=0.5,
-            min_leaf=1,
+            np.array([
+                [2.5, 2.5], [1.5, 2.5], [1.5, 1.5], [1.5, 2.5], [2.5, 2.5], [7, 1.5],
+            ]),
+            np.array([1.0, 1, 1, 0, 1, 1]), logistic_derivatives, -0.4, 3, 0.7, 2,
+            lam=0.5, min_leaf=1,
             gives=Ensemble(
                 -0.4, 0.7,
                 [
@@ -446,14 +479,17 @@ def test_fit_boosting() -> None:
                 ],
             ),
         ),
-        # Each round draws 6 of the 9 rows and then its features, and updates all 9 scores.
+        # Each round draws 6 of the 9 rows and then its features, and updates all 9
+        # scores.
         example(
             np.array([
-                [7, 3, 1.5], [6, 4, 5], [-1.5, 1.5, 2.5], [2.5, 4, 0.5], [2.5, -1.5, 2.5],
-                [2.5, 1.5, 0.5], [-1.5, 8, 6], [1.5, -1.5, 0.5], [-1.5, 4, 2.5],
+                [7, 3, 1.5], [6, 4, 5], [-1.5, 1.5, 2.5], [2.5, 4, 0.5],
+                [2.5, -1.5, 2.5], [2.5, 1.5, 0.5], [-1.5, 8, 6], [1.5, -1.5, 0.5],
+                [-1.5, 4, 2.5],
             ]),
-            np.array([9.0, 6, 3, -2, -5, 8, 0, 6, 6]), squared_derivatives, 1, 3, 0.3, 1, lam=2.0,
-            min_leaf=2, subsample=0.75, max_features=2, rng=np.random.default_rng(34),
+            np.array([9.0, 6, 3, -2, -5, 8, 0, 6, 6]), squared_derivatives, 1, 3, 0.3,
+            1, lam=2.0, min_leaf=2, subsample=0.75, max_features=2,
+            rng=np.random.default_rng(34),
             gives=Ensemble(
                 1, 0.3,
                 [
@@ -487,7 +523,10 @@ def test_staged_scores() -> None:
             np.array([[1.0], [2.0]]),
             gives=np.array([[4.0, 4.0], [3.0, 5.0], [2.5, 5.5]]),
         ),
-        example(Ensemble(1.5, 0.1, []), np.zeros((3, 2)), gives=np.array([[1.5, 1.5, 1.5]])),
+        example(
+            Ensemble(1.5, 0.1, []), np.zeros((3, 2)),
+            gives=np.array([[1.5, 1.5, 1.5]]),
+        ),
         # Three trees, on two features. Do not round.
         example(
             Ensemble(
@@ -500,8 +539,8 @@ def test_staged_scores() -> None:
             ),
             np.array([[1.0, 0.0], [2.0, 0.5], [1.5, 4.0]]),
             gives=np.array([
-                [-0.25, -0.25, -0.25], [-1 / 12, -1 / 12, 0.35], [-23 / 60, -23 / 60, 0.05],
-                [31 / 60, -8 / 15, 0.95],
+                [-0.25, -0.25, -0.25], [-1 / 12, -1 / 12, 0.35],
+                [-23 / 60, -23 / 60, 0.05], [31 / 60, -8 / 15, 0.95],
             ]),
         ),
     )
@@ -549,29 +588,35 @@ def test_fit_forest() -> None:
     check(
         "fit_forest",
         example(
-            np.array([[1.0], [2.0], [3.0], [4.0]]), np.array([1.0, 2.0, 4.0, 8.0]), 2, 0, 1,
-            np.random.default_rng(0),
+            np.array([[1.0], [2.0], [3.0], [4.0]]), np.array([1.0, 2.0, 4.0, 8.0]), 2,
+            0, 1, np.random.default_rng(0),
             gives=[Node(4.5), Node(1.25)],
         ),
         # This generator draws rows 3, 1, 0, 1.
         example(
-            np.array([[1.0], [2.0], [3.0], [4.0]]), np.array([1.0, 2.0, 4.0, 8.0]), 1, 1, 1,
-            np.random.default_rng(2),
+            np.array([[1.0], [2.0], [3.0], [4.0]]), np.array([1.0, 2.0, 4.0, 8.0]), 1,
+            1, 1, np.random.default_rng(2),
             gives=[Node(3.25, 0, 2.0, Node(5 / 3), Node(8.0))],
         ),
         # Two features, max_depth 2 and min_leaf 2.
         example(
             np.array([
-                [5, 5], [1.5, 0.5], [7, 3], [0.5, 6], [8, 6], [7, 6], [1.5, 1.5], [8, 3], [8, 6],
+                [5, 5], [1.5, 0.5], [7, 3], [0.5, 6], [8, 6], [7, 6], [1.5, 1.5],
+                [8, 3], [8, 6],
             ]),
-            np.array([9.0, 9, 6, -1, -6, 1, 0, 6, 0]), 2, 2, 2, np.random.default_rng(21),
+            np.array([9.0, 9, 6, -1, -6, 1, 0, 6, 0]), 2, 2, 2,
+            np.random.default_rng(21),
             gives=[
                 Node(
                     20 / 9, 1, 5.0,
                     Node(5.4, 0, 5.0, Node(4.5), Node(6.0)),
                     Node(-1.75, 0, 0.5, Node(-1.0), Node(-2.5)),
                 ),
-                Node(16 / 9, 1, 3.0, Node(5.0), Node(1 / 6, 0, 7.0, Node(1 / 3), Node(0.0))),
+                Node(
+                    16 / 9, 1, 3.0,
+                    Node(5.0),
+                    Node(1 / 6, 0, 7.0, Node(1 / 3), Node(0.0)),
+                ),
             ],
         ),
     )
@@ -591,7 +636,10 @@ def bias_variance(predictions: Array, truth: Array) -> tuple[float, float]:
 def test_bias_variance() -> None:
     check(
         "bias_variance",
-        example(np.array([[1.0, 5.0], [3.0, 5.0]]), np.array([0.0, 6.0]), gives=(2.5, 0.5)),
+        example(
+            np.array([[1.0, 5.0], [3.0, 5.0]]), np.array([0.0, 6.0]),
+            gives=(2.5, 0.5),
+        ),
         example(np.array([[0.0], [3.0], [6.0]]), np.array([3.0]), gives=(0.0, 6.0)),
         # Three fits at four points, biased in both directions. Do not round.
         example(

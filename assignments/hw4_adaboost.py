@@ -38,8 +38,14 @@ def test_exponential_derivatives() -> None:
             np.log([2.0, 2.0]),
             gives=(np.array([-0.5, 2.0]), np.array([0.5, 2.0])),
         ),
-        example(np.array([-1.0]), np.array([0.0]), gives=(np.array([1.0]), np.array([1.0]))),
-        example(np.array([1.0]), np.array([-1.0]), gives=(np.array([-np.e]), np.array([np.e]))),
+        example(
+            np.array([-1.0]), np.array([0.0]),
+            gives=(np.array([1.0]), np.array([1.0])),
+        ),
+        example(
+            np.array([1.0]), np.array([-1.0]),
+            gives=(np.array([-np.e]), np.array([np.e])),
+        ),
         # Rows that are right and wrong, for both labels. Do not round.
         example(
             np.array([1.0, -1, -1, 1]), np.array([2.0, -1.8, 0.3, -0.4]),
@@ -92,7 +98,8 @@ def test_best_stump() -> None:
         # No stump beats predicting +1 everywhere, yet the leaves must differ.
         example(
             np.array([
-                [7, 0.5, 8], [7, -1.5, 6], [0.5, -1.5, 2.5], [7, 5, 7], [8, 0.5, 7], [7, 2.5, 2.5],
+                [7, 0.5, 8], [7, -1.5, 6], [0.5, -1.5, 2.5], [7, 5, 7], [8, 0.5, 7],
+                [7, 2.5, 2.5],
             ]),
             np.array([1.0, 1, 1, 1, 1, -1]), np.array([1.5, 1, 2, 3, 3, 1]),
             gives=Node(ANY, 2, 2.5, Node(-1.0), Node(1.0)),
@@ -149,7 +156,8 @@ def test_reweight() -> None:
         ),
         # Unequal weights that do not total 1, and a negative alpha. Do not round.
         example(
-            np.array([0.5, 2, 1, 3]), np.array([1.0, -1, 1, -1]), np.array([1.0, 1, -1, -1]), -0.3,
+            np.array([0.5, 2, 1, 3]), np.array([1.0, -1, 1, -1]),
+            np.array([1.0, 1, -1, -1]), -0.3,
             gives=np.array([0.09715463, 0.21327837, 0.10663919, 0.5829278]),
         ),
     )
@@ -191,16 +199,21 @@ def test_fit_adaboost() -> None:
             gives=[(11.51292546, Node(ANY, 0, 1.0, Node(1.0), Node(-1.0)))],
         ),
         example(
-            np.array([[1.0], [1.0], [2.0], [2.0]]), np.array([-1.0, 1.0, -1.0, 1.0]), 10, gives=[]
+            np.array([[1.0], [1.0], [2.0], [2.0]]), np.array([-1.0, 1.0, -1.0, 1.0]),
+            10,
+            gives=[],
         ),
         # A weak stump, with an error share of 0.4, is still kept. Do not round.
         example(
             np.array([[1.0], [1], [2], [2], [2]]), np.array([1.0, -1, 1, 1, -1]), 1,
             gives=[(0.20273255, Node(ANY, 0, 1.0, Node(-1.0), Node(1.0)))],
         ),
-        # Four rounds on two features. Each round reweights the weights of the one before.
+        # Four rounds on two features. Each round reweights the weights of the one
+        # before.
         example(
-            np.array([[8, 4], [0.5, 1.5], [3, 4], [8, -1.5], [7, 7], [3, 1.5], [5, 2.5]]),
+            np.array([
+                [8, 4], [0.5, 1.5], [3, 4], [8, -1.5], [7, 7], [3, 1.5], [5, 2.5],
+            ]),
             np.array([-1.0, 1, -1, 1, 1, 1, 1]), 4,
             gives=[
                 (0.89587973, Node(ANY, 1, 2.5, Node(1.0), Node(-1.0))),

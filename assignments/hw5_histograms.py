@@ -47,8 +47,8 @@ def test_exact_split() -> None:
     check(
         "exact_split",
         example(
-            np.array([4.0, 1.0, 2.0, 2.0, 7.0]), np.array([2.0, -2.0, -3.0, 1.0, 2.0]), np.ones(5),
-            1.0, 1,
+            np.array([4.0, 1.0, 2.0, 2.0, 7.0]), np.array([2.0, -2.0, -3.0, 1.0, 2.0]),
+            np.ones(5), 1.0, 1,
             gives=(2.0, 16 / 4 + 16 / 3),
         ),
         # Threshold 1 would gain more, but min_leaf is 2.
@@ -58,12 +58,16 @@ def test_exact_split() -> None:
             gives=(2.0, 36 / 2 + 4 / 4 - 16 / 6),
         ),
         # With a penalty, parting two like rows has a negative gain.
-        example(np.array([1.0, 2.0]), np.array([3.0, 3.0]), np.ones(2), 1.0, 1, gives=None),
-        # x is unsorted and h is uneven, so h must be sorted with it. lam is in all three terms.
+        example(
+            np.array([1.0, 2.0]), np.array([3.0, 3.0]), np.ones(2), 1.0, 1,
+            gives=None,
+        ),
+        # x is unsorted and h is uneven, so h must be sorted with it. lam is in all
+        # three terms.
         example(
             np.array([0.5, 8, 0.5, 1.5, -1.5, 2.5, 6]),
-            np.array([-0.1, -0.5, 0.1, -0.4, -0.2, 0.4, 0]), np.array([2, 1, 1, 1, 0.5, 2, 0.5]),
-            2.5, 2,
+            np.array([-0.1, -0.5, 0.1, -0.4, -0.2, 0.4, 0]),
+            np.array([2, 1, 1, 1, 0.5, 2, 0.5]), 2.5, 2,
             gives=(2.5, 0.02027778),
         ),
     )
@@ -87,11 +91,17 @@ def bin_edges(x: Array, max_bins: int) -> Array:
 def test_bin_edges() -> None:
     check(
         "bin_edges",
-        example(np.array([1.0, 2.0, 3.0, 4.0, 10.0, 50.0]), 4, gives=np.array([2.25, 3.5, 8.5])),
+        example(
+            np.array([1.0, 2.0, 3.0, 4.0, 10.0, 50.0]), 4,
+            gives=np.array([2.25, 3.5, 8.5]),
+        ),
         # Two distinct values: NaN is not one.
         example(np.array([5.0, np.nan, 1.0, 5.0]), 2, gives=np.array([1.0])),
         # The quantiles are 0, 0 and 2.
-        example(np.array([0.0, 0, 0, 0, 0, 1, 2, 3, 4]), 4, gives=np.array([0.0, 2.0])),
+        example(
+            np.array([0.0, 0, 0, 0, 0, 1, 2, 3, 4]), 4,
+            gives=np.array([0.0, 2.0]),
+        ),
         example(np.array([np.nan, np.nan]), 4, gives=np.array([])),
         # In no order. The repeated value counts twice, and NaN not at all.
         example(
@@ -125,9 +135,11 @@ def test_bin_values() -> None:
             gives=np.array([0, 0, 1, 2, 3]),
         ),
         example(np.array([np.nan, 7.0]), np.array([]), gives=np.array([1, 0])),
-        # Unsorted values. NaN's bin follows from the edges, even if the top bin is empty.
+        # Unsorted values. NaN's bin follows from the edges, even if the top bin is
+        # empty.
         example(
-            np.array([0.5, np.nan, -3.0, 0.75, -1.5]), np.array([-1.5, 0.5, 2.25, 4.0]),
+            np.array([0.5, np.nan, -3.0, 0.75, -1.5]),
+            np.array([-1.5, 0.5, 2.25, 4.0]),
             gives=np.array([1, 5, 0, 2, 0]),
         ),
     )
@@ -222,16 +234,23 @@ def test_best_histogram_split() -> None:
             gives=(0, True, 27.0),
         ),
         # Present against missing.
-        example(np.array([[1.0, 1, 1], [1, 1, 1], [-6, 2, 2]]), 0.0, 1, gives=(1, False, 16.0)),
+        example(
+            np.array([[1.0, 1, 1], [1, 1, 1], [-6, 2, 2]]), 0.0, 1,
+            gives=(1, False, 16.0),
+        ),
         # No row is missing, and min_leaf counts rows, not Hessians.
         example(
             np.array([[-6.0, 1, 1], [0, 0.5, 1], [3, 1.5, 2], [0, 0, 0]]), 0.0, 2,
             gives=(1, ANY, 27.0),
         ),
         example(np.array([[5.0, 3, 3], [0, 0, 0]]), 1.0, 1, gives=None),
-        # A penalty of 2.5. min_leaf 3 holds on both sides, and missing rows count towards it.
+        # A penalty of 2.5. min_leaf 3 holds on both sides, and missing rows count
+        # towards it.
         example(
-            np.array([[-3, 0.5, 1], [1, 0.5, 2], [1, 0.5, 1], [-3, 2.5, 1], [0, 1.5, 2]]), 2.5, 3,
+            np.array([
+                [-3, 0.5, 1], [1, 0.5, 2], [1, 0.5, 1], [-3, 2.5, 1], [0, 1.5, 2],
+            ]),
+            2.5, 3,
             gives=(0, True, 1 / 6),
         ),
     )
@@ -267,8 +286,8 @@ def test_grow_histogram_tree() -> None:
     check(
         "grow_histogram_tree",
         example(
-            np.array([[1.0], [2.0], [3.0], [4.0], [np.nan]]), np.array([-3.0, -3, 3, 3, -2]),
-            np.ones(5), 1, 2, 1.0, 1,
+            np.array([[1.0], [2.0], [3.0], [4.0], [np.nan]]),
+            np.array([-3.0, -3, 3, 3, -2]), np.ones(5), 1, 2, 1.0, 1,
             gives=Node(1 / 3, 0, 2.5, Node(2.0), Node(-2.0), missing_left=True),
         ),
         # What matters is whether feature 1 was recorded.
@@ -277,23 +296,31 @@ def test_grow_histogram_tree() -> None:
             np.array([1.0, 1, -3, -3]), np.ones(4), 1, 4, 0.0, 1,
             gives=Node(1.0, 1, np.inf, Node(-1.0), Node(3.0), missing_left=False),
         ),
-        # The left child cuts feature 1 at 3, the median of all five rows, not of its own two.
+        # The left child cuts feature 1 at 3, the median of all five rows, not of its
+        # own two.
         example(
             np.array([[0.0, 1.0], [0.0, 9.0], [1.0, 2.0], [1.0, 3.0], [1.0, 4.0]]),
             np.array([-3.0, -9, 4, 4, 4]), np.ones(5), 2, 2, 0.5, 1,
             gives=Node(
-                0.0, 0, 0.0, Node(4.8, 1, 3.0, Node(2.0), Node(6.0), ANY), Node(-24 / 7), ANY
+                0.0, 0, 0.0,
+                Node(4.8, 1, 3.0, Node(2.0), Node(6.0), ANY),
+                Node(-24 / 7),
+                ANY,
             ),
         ),
-        example(np.array([[1.0], [2.0]]), np.array([-1.0, -5]), np.ones(2), 0, 4, gives=Node(2.0)),
+        example(
+            np.array([[1.0], [2.0]]), np.array([-1.0, -5]), np.ones(2), 0, 4,
+            gives=Node(2.0),
+        ),
         # Both children split, h is uneven, and both features have holes.
         example(
             np.array([
-                [4, 7], [0.5, -1.5], [8, 2.5], [1.5, np.nan], [4, 0.5], [-1.5, np.nan], [0.5, 6],
-                [-1.5, 2.5], [np.nan, 0.5], [0.5, 7],
+                [4, 7], [0.5, -1.5], [8, 2.5], [1.5, np.nan], [4, 0.5], [-1.5, np.nan],
+                [0.5, 6], [-1.5, 2.5], [np.nan, 0.5], [0.5, 7],
             ]),
             np.array([-5.0, -5, -5, -4, 0, 4, 4, -5, 5, 3]),
-            np.array([0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 2, 1, 1.5]), 2, 4, lam=0.5, min_leaf=1,
+            np.array([0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 2, 1, 1.5]), 2, 4, lam=0.5,
+            min_leaf=1,
             gives=Node(
                 16 / 17, 0, 0.5,
                 Node(-12 / 13, 1, 2.5, Node(1.25), Node(-11 / 3)),
@@ -304,11 +331,12 @@ def test_grow_histogram_tree() -> None:
         # min_leaf 2 holds in every node, down to depth 3.
         example(
             np.array([
-                [4, -1.5], [1.5, 5], [0.5, 1.5], [8, 5], [0.5, 3], [0.5, np.nan], [1.5, 3],
-                [8, 1.5], [8, np.nan], [8, 1.5],
+                [4, -1.5], [1.5, 5], [0.5, 1.5], [8, 5], [0.5, 3], [0.5, np.nan],
+                [1.5, 3], [8, 1.5], [8, np.nan], [8, 1.5],
             ]),
             np.array([0.0, -1, -2, -5, -4, -4, -1, 4, -2, -2]) / 4,
-            np.array([2, 0.5, 2, 0.5, 2, 1.5, 1.5, 1, 1.5, 1.5]), 3, 8, lam=0.5, min_leaf=2,
+            np.array([2, 0.5, 2, 0.5, 2, 1.5, 1.5, 1, 1.5, 1.5]), 3, 8, lam=0.5,
+            min_leaf=2,
             gives=Node(
                 17 / 58, 1, 1.5,
                 Node(0.0, 0, 4.0, Node(1 / 9), Node(-1 / 6), ANY),
@@ -351,15 +379,19 @@ def test_surrogate_split() -> None:
         ),
         # The given split is on feature 1, so the last row does not count.
         example(
-            np.array([[1.0, 1, 10], [2, 2, 20], [1, 3, 30], [2, 4, 40], [1, np.nan, 5]]), 1, 2.5,
+            np.array([
+                [1.0, 1, 10], [2, 2, 20], [1, 3, 30], [2, 4, 40], [1, np.nan, 5],
+            ]),
+            1, 2.5,
             gives=(2, 20.0, False, 1.0),
         ),
         example(np.array([[1.0, 7.0], [2.0, 7.0]]), 0, 1.0, gives=None),
-        # A hole in feature 1 does not stop a row from counting for feature 0. Do not round.
+        # A hole in feature 1 does not stop a row from counting for feature 0. Do not
+        # round.
         example(
             np.array([
-                [7, 3, 2.5], [0.5, 7, 0.5], [-1.5, 3, 2.5], [0.5, 4, -1.5], [8, np.nan, 8],
-                [8, 2.5, -1.5], [0.5, 0.5, np.nan], [2.5, 3, -1.5],
+                [7, 3, 2.5], [0.5, 7, 0.5], [-1.5, 3, 2.5], [0.5, 4, -1.5],
+                [8, np.nan, 8], [8, 2.5, -1.5], [0.5, 0.5, np.nan], [2.5, 3, -1.5],
             ]),
             2, 2.5,
             gives=(0, 7.0, False, 6 / 7),
