@@ -4,6 +4,7 @@ Data sets are in `grovekit.datasets`, pictures in `grovekit.plots`.
 """
 
 from grovekit.compare import ANY
+from grovekit.desk import kernel
 from grovekit.records import Array, Ensemble, Fold, Node, Split
 from grovekit.selfcheck import check, example
 from grovekit.thresholds import boosting_thresholds, tree_thresholds
@@ -20,3 +21,5 @@ __all__ = [
     "example",
     "tree_thresholds",
 ]
+
+kernel.attach()

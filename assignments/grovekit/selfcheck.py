@@ -1,32 +1,34 @@
 """The public checks: a few examples per task, run on the student's own machine."""
 
-import copy
+import ast
+import builtins
 import os
 import sys
-import traceback
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any, NamedTuple
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
-import numpy as np
+from grovekit import allowed
+from grovekit.compare import ABSOLUTE
+from grovekit.desk import blame, sources, wording
+from grovekit.desk.reading import Statement, names_needed
+from grovekit.desk.rehearsal import Rehearsal, in_effect
+from grovekit.desk.trying import (
+    SECONDS,
+    Example,
+    Named,
+    Namespace,
+    first_failure,
+    functions_passed,
+    is_validating,
+    silence,
+    try_example,
+    try_examples,
+)
+from grovekit.desk.wording import Problem
 
-from grovekit.compare import ABSOLUTE, Mismatch, require_equal
-from grovekit.literal import brief, call_text
-
-_LIBRARIES = tuple(str(Path(file).parent) + os.sep for file in (__file__, np.__file__))
-
-
-class Example(NamedTuple):
-    args: tuple[Any, ...]
-    kwargs: dict[str, Any]
-    gives: Any
-    within: float
-
-
-class Problem(NamedTuple):
-    text: str
-    is_unwritten: bool = False
-    """Whether a function is still the stub, as opposed to wrong."""
+_BRIEFLY = 0.5
+"""Seconds for a call that only looks for what the grader would refuse."""
 
 
 class CheckFailed(AssertionError):
@@ -36,6 +38,7 @@ class CheckFailed(AssertionError):
 
 
 _seen: dict[str, tuple[Example, ...]] = {}
+"""Per task, the examples of its latest check."""
 
 
 def example(*args: Any, gives: Any, within: float = ABSOLUTE, **kwargs: Any) -> Example:
@@ -49,88 +52,107 @@ def check(task: str, *examples: Example) -> None:
     A notebook carries on after a failure. Under pytest and `nbgrader validate` it raises.
     """
     __tracebackhide__ = True
-    mode = os.environ.get("NBGRADER_EXECUTION")
-    if mode == "autograde":
+    _check(sys._getframe(1).f_globals, task, *examples)
+
+
+def run_shielded(cell: str, namespace: Namespace) -> None:
+    """Run a check cell out of reach of scratch variables named `example`, `gini` and the like."""
+    names = {node.id for node in ast.walk(ast.parse(cell)) if isinstance(node, ast.Name)}
+    functions = {n: Named(n) for n in names if n in _seen or n not in namespace}
+    scope = namespace | functions | vars(builtins) | allowed.given()
+    exec(cell, scope | {"check": partial(_check, namespace)})
+
+
+def passes(task: str, namespace: Namespace) -> bool:
+    """Whether its check has been run, and the function as it is now is right on those examples."""
+    with silence():
+        outcomes = (try_example(task, case, namespace) for case in _seen.get(task, ()))
+        return task in _seen and not first_failure(outcomes)
+
+
+def _check(namespace: Namespace, task: str, *examples: Example) -> None:
+    __tracebackhide__ = True
+    if os.environ.get("NBGRADER_EXECUTION") == "autograde":
         raise CheckFailed(
             "This notebook was autograded without Grovelab's configuration, so the hidden "
             "graders did not run and this is not a mark. Run nbgrader in the course folder, "
             "beside the nbgrader_config.py that `grovelab init` wrote."
         )
-    _seen[task] = examples
-    problem = first_problem(task, sys._getframe(1).f_globals)
+    _seen[task] = tuple(_with_names(case, namespace) for case in examples)
+    problem = (_as_handed_in if is_validating() else _as_it_stands)(task, namespace)
     if problem is None:
         print(f"{task}: the public checks pass. The hidden checks go further: see the docstring.")
-    elif mode == "validate" or not in_notebook():
+    elif is_validating() or not sources.shell():
         raise CheckFailed(problem.text)
     else:
         # Jupyter shades the error stream, so a wrong answer stands out from a blank one.
         print(problem.text, file=sys.stdout if problem.is_unwritten else sys.stderr)
 
 
-def first_problem(task: str, namespace: Mapping[str, Any]) -> Problem | None:
-    """What is wrong with `task` on the examples of its latest check, if anything."""
-    if not callable(namespace.get(task)):
-        return Problem(f"{task}: there is no function of this name. Run the cell that defines it.")
-    for case in _seen.get(task, ()):
-        if problem := _try_example(task, case, namespace):
-            return problem
-    return None
+def _as_it_stands(task: str, namespace: Namespace) -> Problem | None:
+    statements = sources.already_run(namespace)
+    if error := _syntax_error(task, statements):
+        return wording.on_syntax_error(task, error)
+    return _refusal(task, statements, namespace) or _wrong_result(task, namespace)
 
 
-def describe_error(error: BaseException) -> str:
-    """An exception, with the last line of the student's own code that it passed through."""
-    text = f"{type(error).__name__}: {error}"
-    frames = traceback.extract_tb(error.__traceback__)
-    for frame in reversed(frames):
-        if not frame.filename.startswith(_LIBRARIES):
-            return f"{text}\n  at:       line {frame.lineno}, in {frame.name}: {frame.line}"
-    return text
-
-
-def unwritten(error: NotImplementedError) -> str:
-    """The name of the function whose stub raised `error`."""
-    return traceback.extract_tb(error.__traceback__)[-1].name
-
-
-def _try_example(task: str, case: Example, namespace: Mapping[str, Any]) -> Problem | None:
-    def fresh(value: Any) -> Any:
-        if callable(value):  # it may have been redefined since the example was made
-            return namespace.get(getattr(value, "__name__", ""), value)
-        return copy.deepcopy(value)
-
-    args = [fresh(value) for value in case.args]
-    kwargs = {key: fresh(value) for key, value in case.kwargs.items()}
-    before = _state(args, kwargs)
-    heading = f"{task}: not right yet.\n  call:     {call_text(task, case.args, case.kwargs)}"
-    try:
-        actual = namespace[task](*args, **kwargs)
-    except NotImplementedError as error:
-        if (blank := unwritten(error)) != task:
-            advice = f"It needs {blank}, which is not written yet."
-        else:
-            advice = "Replace `raise NotImplementedError()` with your code."
-        return Problem(f"{task}: still to do. {advice}", is_unwritten=True)
-    except Exception as error:
-        return Problem(f"{heading}\n  raised:   {describe_error(error)}")
-    try:
-        require_equal(actual, case.gives, within=case.within)
-    except Mismatch as mismatch:
-        expected, got = brief(case.gives), brief(actual)
-        why = "" if mismatch.is_obvious else f"\n  why:      {mismatch}"
-        return Problem(f"{heading}\n  expected: {expected}\n  got:      {got}{why}")
-    if before != _state(args, kwargs):
-        return Problem(f"{heading}\n  why:      it changed one of its arguments; work on a copy")
-    return None
-
-
-def _state(args: list[Any], kwargs: dict[str, Any]) -> str | None:
-    """The arguments as text, in which any change shows. None if one now contains itself."""
-    try:
-        return call_text("", args, kwargs)
-    except RecursionError:
+def _as_handed_in(task: str, namespace: Namespace) -> Problem | None:
+    """The grader gives a failing task a second run, with repairs, so Validate must too."""
+    statements = sources.handed_in(namespace, _seen)
+    if refusal := _refusal(task, statements, namespace):
+        return refusal
+    if passes(task, namespace):
         return None
+    rehearsal = Rehearsal(sources.folder_of(namespace), SECONDS)
+    with rehearsal.of({*_seen, *_roots(task)}, statements, namespace) as repaired:
+        return _wrong_result(task, repaired)
 
 
-def in_notebook() -> bool:
-    ipython = sys.modules.get("IPython")
-    return ipython is not None and ipython.get_ipython() is not None
+def _wrong_result(task: str, namespace: Namespace) -> Problem | None:
+    outcomes = try_examples(task, _seen[task], namespace)
+    if not (failure := first_failure(outcomes)):
+        return None
+    _learn_skipped_checks(task, namespace)
+    return wording.on_outcomes(outcomes, blame.culprit(failure, _seen, namespace))
+
+
+def _refusal(task: str, statements: list[Statement], namespace: Namespace) -> Problem | None:
+    rehearsal = Rehearsal(sources.folder_of(namespace), _BRIEFLY)
+    with rehearsal.of(_roots(task), statements, namespace) as rehearsed:
+        outcomes = try_examples(task, _seen[task], rehearsed, _BRIEFLY)
+    refused = [o for o in outcomes if isinstance(o.error, tuple(wording.REFUSALS))]
+    return wording.on_refusal(refused[0]) if refused else None
+
+
+def _syntax_error(task: str, statements: list[Statement]) -> SyntaxError | None:
+    """Why the latest version of the task, or of a helper, has not been run."""
+    latest = {name: statement for statement in statements for name in statement.binds}
+    for name in sorted(names_needed(_roots(task), in_effect(statements)) & latest.keys()):
+        if latest[name].is_definition and latest[name].cell_error:
+            return latest[name].cell_error
+    return None
+
+
+def _roots(task: str) -> set[str]:
+    return {task, *functions_passed(_seen[task])}
+
+
+def _learn_skipped_checks(task: str, namespace: Namespace) -> None:
+    """`pytest -k` runs one task's check alone, but blame needs the examples of those it uses."""
+    for name in sorted(blame.names_used(_roots(task), namespace)):
+        if name not in _seen and f"test_{name}" in namespace and not sources.shell():
+            with silence(), suppress(Exception):
+                namespace[f"test_{name}"]()
+
+
+def _with_names(case: Example, namespace: Namespace) -> Example:
+    """Functions are kept by name, since they may be redefined, and a lambda has none to print."""
+
+    def named(value: Any) -> Any:
+        if not callable(value):
+            return value
+        names = (getattr(value, "__name__", ""), *_seen, *namespace)
+        return next((Named(name) for name in names if namespace.get(name) is value), value)
+
+    kwargs = {key: named(value) for key, value in case.kwargs.items()}
+    return case._replace(args=tuple(map(named, case.args)), kwargs=kwargs)

@@ -63,4 +63,4 @@ def test_no_function_of_the_kit_passes_a_tasks_public_checks(assignment, monkeyp
         if cell["id"].startswith("check-"):
             exec("".join(cell["source"]), namespace)
     for task in samples.COURSE.points(assignment):
-        assert [f for f in kit if not selfcheck.first_problem(task, namespace | {task: f})] == []
+        assert [f for f in kit if selfcheck.passes(task, namespace | {task: f})] == []

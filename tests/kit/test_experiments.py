@@ -4,7 +4,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from grovekit import Node, lectures
+from grovekit import Node, lectures, selfcheck
 from grovekit.experiments.measures import groups
 from grovekit.experiments.progress import progress
 from grovekit.experiments.runner import experiment
@@ -68,7 +68,9 @@ def test_progress_prints_nothing_and_does_one_item_however_short_the_time(capsys
     assert capsys.readouterr() == ("", "")
 
 
-def test_a_failed_drawing_is_reported_and_leaves_no_figure(capsys):
+def test_a_failed_drawing_is_reported_and_leaves_no_figure(capsys, monkeypatch):
+    monkeypatch.setattr(selfcheck, "_seen", {"height": ()})
+
     @experiment("height")
     def drawing(mine):
         yield lambda: panels().plot(mine.height())

@@ -92,4 +92,4 @@ def test_a_function_passed_in_means_its_latest_definition():
         return 1
 
     problem([example(cost, gives=2)], total=lambda f: f(), cost=cost)
-    assert selfcheck.first_problem("total", {"total": lambda f: f(), "cost": lambda: 2}) is None
+    assert selfcheck.passes("total", {"total": lambda f: f(), "cost": lambda: 2})

@@ -1,12 +1,13 @@
 """Shows that a slow experiment is at work, and cuts it short on slow code."""
 
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from grovekit.selfcheck import in_notebook
+from grovekit.desk.sources import shell
 
 T = TypeVar("T")
 
@@ -19,11 +20,13 @@ class _Line:
 
     output: Any = None
     bars: dict[str, str] = field(default_factory=dict)
+    started: float = 0.0
     shown: float = 0.0
 
     def refresh(self) -> None:
         if self.output and time.monotonic() - self.shown > 0.25:
-            self.output.update({"text/plain": "   ".join(self.bars.values())}, raw=True)
+            clock = f"Running for {time.monotonic() - self.started:.0f} s"
+            self.output.update({"text/plain": "   ".join([clock, *self.bars.values()])}, raw=True)
             self.shown = time.monotonic()
 
 
@@ -33,15 +36,26 @@ _line = _Line()
 @contextmanager
 def status_line() -> Iterator[None]:
     """A line in the notebook for `progress` to write on. It is emptied, so none of it is saved."""
-    if in_notebook():
-        from IPython.display import display
+    if not shell():
+        yield
+        return
+    from IPython.display import display
 
-        _line.output = display({"text/plain": "Running ..."}, raw=True, display_id=True)
+    def keep_time() -> None:
+        # A bar cannot move during one long call to the student's code, but the clock can.
+        while not finished.wait(1):
+            _line.refresh()
+
+    _line.output = display({"text/plain": "Running ..."}, raw=True, display_id=True)
+    _line.started, finished = time.monotonic(), threading.Event()
+    clock = threading.Thread(target=keep_time, daemon=True)
+    clock.start()
     try:
         yield
     finally:
-        if _line.output:
-            _line.output.update({"text/html": "", "text/plain": ""}, raw=True)
+        finished.set()
+        clock.join()
+        _line.output.update({"text/html": "", "text/plain": ""}, raw=True)
         _line.output, _line.bars = None, {}
 
 

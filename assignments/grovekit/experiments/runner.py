@@ -1,14 +1,17 @@
 """Runs an experiment on the student's functions, and never raises at them."""
 
+import inspect
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any
 
+from grovekit.desk.sources import shell
+from grovekit.desk.wording import describe_error, unwritten
 from grovekit.experiments.progress import status_line
 from grovekit.experiments.tables import Table
-from grovekit.selfcheck import describe_error, first_problem, in_notebook, unwritten
+from grovekit.selfcheck import passes
 
 Mine = SimpleNamespace
 """The student's functions, by name."""
@@ -29,8 +32,9 @@ class Experiment:
             print("Experiments are skipped while nbgrader runs the notebook.")
             return
         namespace = sys._getframe(1).f_globals
-        if waiting := [task for task in self.needs if first_problem(task, namespace)]:
+        if waiting := [task for task in self.needs if not passes(task, namespace)]:
             print(f"This experiment waits for {', '.join(waiting)} to pass the public checks.")
+            print("Run their check cells first, if you have not since the kernel started.")
             return
         # Outside the `try`, so that a misspelt option is not blamed on the student's functions.
         exhibits = self.exhibits(namespace, **options)
@@ -41,13 +45,12 @@ class Experiment:
         except NotImplementedError as error:
             print(f"This experiment waits for {unwritten(error)}, which is not written yet.")
         except Exception as error:
-            print(
-                f"This experiment stopped. Look again at {', '.join(self.needs)}."
-                f"\n  raised:   {describe_error(error)}",
-                file=sys.stderr,
-            )
+            heading = f"This experiment stopped. Look again at {', '.join(self.needs)}."
+            print(describe_error(heading, error), file=sys.stderr)
 
     def exhibits(self, namespace: Mapping[str, Any], **options: Any) -> Exhibits:
+        if "full" not in inspect.signature(self.run).parameters:
+            options.pop("full", None)  # with no time limit, it always runs in full
         return self.run(Mine(**{task: namespace[task] for task in self.needs}), **options)
 
 
@@ -59,7 +62,7 @@ def experiment(*needs: str) -> Callable[[Callable[..., Exhibits]], Experiment]:
 def _show(exhibit: Table | str | Callable[[], None]) -> None:
     if callable(exhibit):
         _draw(exhibit)
-    elif in_notebook():
+    elif shell():
         from IPython.display import display
 
         if isinstance(exhibit, Table):

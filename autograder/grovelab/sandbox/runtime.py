@@ -14,6 +14,7 @@ from typing import IO, Any
 import numpy as np
 
 import grovekit
+from grovekit import allowed
 from grovelab import frames
 from grovelab.sandbox import messages
 from grovelab.sandbox.messages import (
@@ -29,9 +30,9 @@ from grovelab.sandbox.messages import (
 )
 from grovelab.sandbox.wire import Refused, from_plain, to_plain
 
-ALLOWED_IMPORTS = sys.stdlib_module_names | {"numpy", "grovekit", MAIN}
+ALLOWED_IMPORTS = allowed.LIBRARIES | {"grovekit", MAIN}
 # What the notebook's first cell imports, for answers that were pasted without it.
-GIVEN = {"np": np} | {name: getattr(grovekit, name) for name in grovekit.__all__}
+GIVEN = allowed.given()
 _COMMON = "bisect collections copy dataclasses functools heapq itertools math numpy.ma numpy.random"
 
 
@@ -110,6 +111,8 @@ class Namespace:
         parts = name.split(".")
         if name == "builtins":
             return self._builtins
+        if parts[0] == "grovekit" and not level:
+            return allowed.import_kit(name, fromlist)
         if parts[0] in ALLOWED_IMPORTS and not level:
             return __import__(name, globals, locals, fromlist)
         if self._modules.keys() >= set(parts):
@@ -119,6 +122,7 @@ class Namespace:
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     warnings.simplefilter("ignore")
+    grovekit.__path__.clear()  # so that `importlib` cannot get round the import rule
     with contextlib.suppress(EOFError):
         while True:
             frame = frames.receive(requests)

@@ -1,0 +1,1 @@
+"""The machinery behind the public checks. `grovekit.selfcheck` is the way in."""
