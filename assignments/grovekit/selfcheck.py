@@ -40,6 +40,9 @@ class CheckFailed(AssertionError):
 _seen: dict[str, tuple[Example, ...]] = {}
 """Per task, the examples of its latest check."""
 
+_as_checked: dict[str, list[Statement]] = {}
+"""Per task, the definition that Validate found at its check. A later namesake is scratch work."""
+
 
 def example(*args: Any, gives: Any, within: float = ABSOLUTE, **kwargs: Any) -> Example:
     """One call's arguments, and the result that it `gives`."""
@@ -99,10 +102,12 @@ def _as_it_stands(task: str, namespace: Namespace) -> Problem | None:
 def _as_handed_in(task: str, namespace: Namespace) -> Problem | None:
     """The grader gives a failing task a second run, with repairs, so Validate must too."""
     statements = sources.handed_in(namespace, _seen)
+    _as_checked[task] = [s for s in statements if s.is_definition and task in s.binds][-1:]
     if refusal := _refusal(task, statements, namespace):
         return refusal
     if passes(task, namespace):
         return None
+    statements += [statement for found in _as_checked.values() for statement in found]
     rehearsal = Rehearsal(sources.folder_of(namespace), SECONDS)
     with rehearsal.of({*_seen, *_roots(task)}, statements, namespace) as repaired:
         return _wrong_result(task, repaired)

@@ -109,6 +109,7 @@ def test_pytest_runs_the_same_checks_on_the_script(student, assignment):
     filled = student.path / f"solved_{assignment}.py"
     filled.write_text("\n\n".join([stub, *samples.answers(assignment).values()]), "utf-8")
     found, done = outcomes(filled.name)
+    filled.unlink()  # Validate would find its answers, as the grader would
     assert (found, done.returncode) == (dict.fromkeys(tasks, "PASSED"), 0)
 
     for cell in samples.notebook(assignment, {})["cells"]:

@@ -60,7 +60,8 @@ def test_a_cell_that_did_not_run_and_a_loop_that_does_not_end(desk):
         *("answer-gini", "def gini(y):\n    return min(1, 2", "check-gini"),
         *(endless, "check-gini", "answer-gini", "check-gini"),
     )
-    assert "SyntaxError: '(' was never closed\n  at:       the cell, line 2: return min(" in said[2]
+    assert "SyntaxError: '(' was never closed" in said[2]
+    assert "the cell with gini, line 2: return min(1, 2" in said[2]
     assert "gini(np.array([0.0, 1.0, 1.0, 1.0]))\n  why:      the call took too long" in said[4]
     assert PASSES in said[6]
 

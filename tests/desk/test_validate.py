@@ -65,7 +65,7 @@ def test_what_the_grader_refuses_fails_with_the_reason(tmp_path):
     draft.start("variance", "open('weight.txt').read()")
     draft.start("split_gain", "import subprocess", "subprocess.run('true')")
     reasons = {
-        "gini": "No module named 'matplotlib'",
+        "gini": "no module named 'matplotlib'",
         "entropy": "cannot ask for input",
         "misclassification": "grovekit.plots.nodes is not among the names",
         "variance": "cannot read your files",
@@ -90,7 +90,7 @@ def test_each_failure_is_explained_whole(tmp_path):
     draft.write("gain_ratio", "def gain_ratio(y, goes_left):\n    return round(len(y) / 9, 4)")
     report = Desk(tmp_path / "desk", draft).validate()
     assert "SyntaxError: '(' was never closed" in report
-    assert "the cell, line 6: return 2 * p * (1 - p\n" in report
+    assert "the cell with gini, line 6: return 2 * p * (1 - p\n" in report
     assert re.search(r"misclassification\(np.array.*\n +why: +the call took too long", report)
     assert "Traceback" not in report
     assert "...\n" not in report

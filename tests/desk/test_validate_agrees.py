@@ -29,6 +29,8 @@ LEFT_OUT = {
     "named_on_macos",
     # Validate cannot agree: a check comes before the kit is imported, or nbgrader runs no kernel.
     *("code_cells_reversed", "markdown", "raw_with_its_helper", "fenced"),
+    # With its check deleted, nothing tells Validate that a function defined twice is a task.
+    "last_with_no_check",
 }
 CASES = [
     pytest.param(accident, id=accident.name)

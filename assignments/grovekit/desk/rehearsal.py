@@ -141,7 +141,7 @@ class Rehearsal:
         path = self._folder.joinpath(*name.split("."))
         script = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
         if not (path.is_dir() or script.is_file()):
-            raise ModuleNotFoundError(f"No module named {name!r}")
+            raise ModuleNotFoundError(f"the grader has no module named {name!r}")
         if name not in self._modules:
             module = self._modules[name] = ModuleType(name)
             statements = script_statements(script)

@@ -100,5 +100,6 @@ def _of_cell(cell: str) -> tuple[Statement, ...]:
     text = re.sub(r"(?m)^%run +(?:\./)?(\w+)(?:\.py)?$", r"from \1 import *", text)
     with suppress(SyntaxError):
         text = shell().input_transformer_manager.transform_cell(text)
-    # Each cell needs a name of its own, under which tracebacks find its lines.
-    return statements_of(text, f"{hash(text)}/the cell")
+    function = re.findall(r"(?m)^def\s+(\w+)", text)[-1:]
+    # Each cell needs a path of its own, under which tracebacks find its lines.
+    return statements_of(text, " with ".join([f"{hash(text)}/the cell", *function]))
