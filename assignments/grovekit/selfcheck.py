@@ -12,7 +12,7 @@ from grovekit import allowed
 from grovekit.compare import ABSOLUTE
 from grovekit.desk import blame, sources, wording
 from grovekit.desk.reading import Statement, names_needed
-from grovekit.desk.rehearsal import Rehearsal, in_effect
+from grovekit.desk.rehearsal import Rehearsal
 from grovekit.desk.trying import (
     SECONDS,
     Example,
@@ -93,7 +93,7 @@ def _check(namespace: Namespace, task: str, *examples: Example) -> None:
 
 
 def _as_it_stands(task: str, namespace: Namespace) -> Problem | None:
-    statements = sources.already_run(namespace)
+    statements = sources.in_the_kernel(namespace)
     if error := _syntax_error(task, statements):
         return wording.on_syntax_error(task, error)
     return _refusal(task, statements, namespace) or _wrong_result(task, namespace)
@@ -125,14 +125,16 @@ def _refusal(task: str, statements: list[Statement], namespace: Namespace) -> Pr
     rehearsal = Rehearsal(sources.folder_of(namespace), _BRIEFLY)
     with rehearsal.of(_roots(task), statements, namespace) as rehearsed:
         outcomes = try_examples(task, _seen[task], rehearsed, _BRIEFLY)
-    refused = [o for o in outcomes if isinstance(o.error, tuple(wording.REFUSALS))]
-    return wording.on_refusal(refused[0]) if refused else None
+        for outcome in outcomes:
+            if isinstance(outcome.error, tuple(wording.REFUSALS)):
+                return wording.on_refusal(outcome, blame.culprit(outcome, _seen, rehearsed))
+    return None
 
 
 def _syntax_error(task: str, statements: list[Statement]) -> SyntaxError | None:
     """Why the latest version of the task, or of a helper, has not been run."""
     latest = {name: statement for statement in statements for name in statement.binds}
-    for name in sorted(names_needed(_roots(task), in_effect(statements)) & latest.keys()):
+    for name in sorted(names_needed(_roots(task), statements) & latest.keys()):
         if latest[name].is_definition and latest[name].cell_error:
             return latest[name].cell_error
     return None

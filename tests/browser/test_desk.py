@@ -16,7 +16,7 @@ def test_a_check_and_validate_explain_the_same_faults(tmp_path, jupyter_lab, new
     draft = first_half()
     draft.edit("gini", "2 * p", "p")
     draft.start("entropy", "np.log2(0.0)")
-    draft.start("variance", "from tqdm import tqdm", "y = np.array(list(tqdm(y)))")
+    draft.start("misclassification", "from tqdm import tqdm", "y = np.array(list(tqdm(y)))")
     # JupyterLab draws only the cells near the window, so the notebook is kept short.
     draft.cells[:] = [cell for cell in draft.cells if cell["id"].startswith(KEPT)]
     desk = Desk(tmp_path / "desk", draft)
@@ -25,7 +25,7 @@ def test_a_check_and_validate_explain_the_same_faults(tmp_path, jupyter_lab, new
     page.goto(jupyter_lab(desk.folder).replace("/lab?", f"/lab/tree/{NOTEBOOK}?"))
     expect(page.get_by_text("| Idle")).to_be_visible()
     choose(page, "Run", "Run All Cells")
-    verdicts = "variance: the grader would refuse this", "split_gain: mend gini first"
+    verdicts = "misclassification: the grader would refuse this", "split_gain: mend gini first"
     for verdict in verdicts:
         output = page.locator(".jp-OutputArea-output", has_text=verdict)
         expect(output).to_be_attached()

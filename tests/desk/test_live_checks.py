@@ -47,11 +47,15 @@ def test_a_refusal_is_reported_until_it_is_mended(desk):
         *("answer-gini", "from matplotlib.cbook import flatten", helper, "check-gini"),
         *("answer-gini", "check-gini"),
         *("def gini(y):\n    return float(input())", "check-gini"),
+        *("from matplotlib.cbook import flatten as gini", "check-gini"),
+        *("answer-gini", helper, "flatten = list", "check-gini"),
     )
     assert said[3].startswith("gini: the grader would refuse this.")
     assert "in share: return np.mean(list(flatten(y)))" in said[3]
     assert PASSES in said[5]
     assert "cannot ask for input" in said[7]
+    assert "no module named 'matplotlib.cbook'" in said[9].replace("\n           ", "")
+    assert PASSES in said[13]
 
 
 def test_a_cell_that_did_not_run_and_a_loop_that_does_not_end(desk):

@@ -63,13 +63,13 @@ def test_what_the_grader_refuses_fails_with_the_reason(tmp_path):
     draft.start("entropy", "input()")
     draft.start("misclassification", "list(plots.nodes(Node(0.0)))")
     draft.start("variance", "open('weight.txt').read()")
-    draft.start("split_gain", "import subprocess", "subprocess.run('true')")
+    draft.write("gain_ratio", "import subprocess\ndef gain_ratio(*_):\n    subprocess.run('true')")
     reasons = {
         "gini": "no module named 'matplotlib'",
         "entropy": "cannot ask for input",
         "misclassification": "grovekit.plots.nodes is not among the names",
         "variance": "cannot read your files",
-        "split_gain": "cannot start processes",
+        "gain_ratio": "cannot start processes",
     }
     desk = Desk(tmp_path / "desk", draft)
     graded = desk.graded()
@@ -80,6 +80,7 @@ def test_what_the_grader_refuses_fails_with_the_reason(tmp_path):
         assert graded[task]["score"] == 0
         assert errors[task].startswith(f"{task}: the grader would refuse this.")
         assert reason in " ".join(errors[task].split())
+    assert errors["split_gain"].startswith("split_gain: mend gini first.")
 
 
 def test_each_failure_is_explained_whole(tmp_path):

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from types import CodeType
 
-CHECK_CELL = re.compile(r'check\(\s*"\w+",.*\)\s*', re.DOTALL)
+CHECK_CELL = re.compile(r'check\(\s*"\w+",.*(\n[ )].*)*\n*')
 
 _DEFINITIONS = ast.FunctionDef | ast.ClassDef
 _IMPORTS = ast.Import | ast.ImportFrom
@@ -78,6 +78,8 @@ def statements_of(text: str, place: str) -> tuple[Statement, ...]:
             for statement in found:
                 statement.cell_error = error
             return found
+        except (ValueError, RecursionError, MemoryError):  # pasted data, too odd or deep to parse
+            return ()
 
 
 def names_needed(roots: Iterable[str], statements: list[Statement]) -> set[str]:

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import chdir, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
@@ -40,18 +40,19 @@ class _Builtins(dict[str, Any]):
     Python's own names come first, so a scratch variable such as `sum = 0` hides none of them.
     """
 
-    def __init__(self, from_kernel: Namespace, **replaced: Any) -> None:
+    def __init__(self, variables: Namespace, unexplained: Namespace, **replaced: Any) -> None:
+        """The kernel's `variables` are bound by the student's statements, and `unexplained` not."""
         super().__init__(vars(builtins), **replaced)
-        self._from_kernel = from_kernel
+        self._variables, self._unexplained = variables, unexplained
         self.why_missing: dict[str, BaseException] = {}
         """The errors that kept names from being defined. `*` is for `from scipy import *`."""
 
     def __missing__(self, name: str) -> Any:
-        cause = self.why_missing.get(name)
-        is_data = name in self._from_kernel and not callable(self._from_kernel[name])
-        if cause := cause or (None if is_data else self.why_missing.get("*")):
+        if name in self._variables and name not in self.why_missing:
+            return self._variables[name]
+        if cause := self.why_missing.get(name) or self.why_missing.get("*"):
             raise cause.with_traceback(None)
-        return self._from_kernel[name]
+        return self._unexplained[name]
 
 
 class Rehearsal:
@@ -84,11 +85,16 @@ class Rehearsal:
     def _fill(
         self, namespace: Namespace, roots: set[str], statements: list[Statement], kernel: Namespace
     ) -> None:
-        statements = in_effect(statements)
+        statements = _in_effect(statements)
         binders = Counter(name for statement in set(statements) for name in statement.binds)
         variables = {name for s in statements if s.is_action for name in s.binds}
-        kept = {name: kernel[name] for name in kernel if name in variables or name not in binders}
-        fallback = _Builtins(kept, __import__=self._import, input=_input, display=print)
+        fallback = _Builtins(
+            {name: kernel[name] for name in kernel.keys() & variables},
+            {name: kernel[name] for name in kernel.keys() - binders.keys()},
+            __import__=self._import,
+            input=_input,
+            display=print,
+        )
         namespace |= allowed.given() | {"__builtins__": fallback}
         needed = names_needed({*roots, "*"}, statements)
         missing = (variables & needed) - kernel.keys() - fallback.keys()
@@ -100,6 +106,8 @@ class Rehearsal:
                 return bool(statement.binds & needed - fallback.keys())
             if (statement.binds | statement.uses) & missing:
                 return True
+            if statement.binds & needed & fallback.why_missing.keys():
+                return True  # it takes the place of an import that was refused
             # A variable that can be made only with a refused library is lost with it.
             is_only_source = any(binders[name] == 1 for name in statement.binds & needed)
             return is_only_source and bool(statement.uses & fallback.why_missing.keys())
@@ -161,9 +169,8 @@ class Rehearsal:
         raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
 
 
-def in_effect(statements: Iterable[Statement]) -> list[Statement]:
+def _in_effect(statements: list[Statement]) -> list[Statement]:
     """Without what a name's last definition displaces: earlier ones, and scratch variables."""
-    statements = list(statements)
     last = {name: s for s in statements if s.is_definition for name in s.binds}
     return [s for s in statements if all(last.get(name, s) is s for name in s.binds)]
 

@@ -27,16 +27,16 @@ def folder_of(namespace: Namespace) -> Path:
     return Path(namespace["__file__"]).parent if "__file__" in namespace else _FIRST_FOLDER
 
 
-def already_run(namespace: Namespace) -> list[Statement]:
-    """The statements that have made `namespace`, in order."""
-    if shell() and namespace is shell().user_ns:
-        return _of_cells(_history())
-    return script_statements(Path(namespace["__file__"])) if "__file__" in namespace else []
+def in_the_kernel(namespace: Namespace) -> list[Statement]:
+    """What has been run, less the definitions that an import has since replaced."""
+    statements = _already_run(namespace)
+    latest = {name: s for s in statements if not s.is_action for name in s.binds}
+    return [s for s in statements if not s.is_definition or all(latest[n] is s for n in s.binds)]
 
 
 def handed_in(namespace: Namespace, tasks: Collection[str]) -> list[Statement]:
     """All that the grader would read, with the definition that it would choose last."""
-    above, (below, prose) = already_run(namespace), _rest_of_the_notebook()
+    above, (below, prose) = _already_run(namespace), _rest_of_the_notebook()
     code = [*_of_cells(below), *above]
     answered = {name for s in code if s.is_definition and not s.is_stub for name in s.binds}
     misplaced = [s for s in _of_cells(prose) if s.code and s.is_definition]
@@ -56,6 +56,12 @@ def script_statements(path: Path) -> list[Statement]:
     with suppress(OSError, ValueError, SyntaxError):  # the last is for an unknown encoding
         return list(statements_of(script_text(path), str(path)))
     return []
+
+
+def _already_run(namespace: Namespace) -> list[Statement]:
+    if shell() and namespace is shell().user_ns:
+        return _of_cells(_history())
+    return script_statements(Path(namespace["__file__"])) if "__file__" in namespace else []
 
 
 def _best_script(folder: Path, tasks: Collection[str]) -> list[Statement]:

@@ -54,16 +54,14 @@ def on_outcomes(outcomes: list[Outcome], culprit: str | None) -> Problem:
         else:
             advice = "Replace `raise NotImplementedError()` with your code."
         return Problem(_text(f"{task}: still to do. {advice}"), is_unwritten=True)
-    heading = f"{task}: not right yet."
-    if culprit:
-        heading = f"{task}: mend {culprit} first. It is used here, and fails its own check."
+    heading = _heading(task, "not right yet.", culprit)
     return Problem(_text(heading, call=failure.call, **_what_happened(failure)))
 
 
-def on_refusal(failure: Outcome) -> Problem:
+def on_refusal(failure: Outcome, culprit: str | None) -> Problem:
     assert failure.error
     why = next(why for kind, why in REFUSALS.items() if isinstance(failure.error, kind))
-    heading = f"{failure.task}: the grader would refuse this."
+    heading = _heading(failure.task, "the grader would refuse this.", culprit)
     return Problem(_text(heading, call=failure.call, **_raised(failure.error), why=why))
 
 
@@ -80,6 +78,12 @@ def describe_error(heading: str, error: BaseException) -> str:
 def unwritten(error: NotImplementedError) -> str:
     """The name of the function whose stub raised `error`."""
     return traceback.extract_tb(error.__traceback__)[-1].name
+
+
+def _heading(task: str, verdict: str, culprit: str | None) -> str:
+    if culprit:
+        return f"{task}: mend {culprit} first. It is used here, and fails its own check."
+    return f"{task}: {verdict}"
 
 
 def _what_happened(failure: Outcome) -> dict[str, str]:
