@@ -9,15 +9,72 @@ import grovekit
 from grovekit import Ensemble, Node, Split
 from grovekit.compare import is_equal
 from grovekit.literal import literal
+from grovelab.checks import Mistake
 from grovelab.course.layout import Course
+from grovelab.course.reference import Reference
 from grovelab.grading.cases import Case
 from grovelab.running.scoring import score_paths
 from grovelab.sandbox import messages
+from grovelab.sandbox.runtime import invoke
 from grovelab.sandbox.wire import to_plain
 
 COURSE = Course.editable()
 each_assignment = pytest.mark.parametrize("assignment", COURSE.assignments)
 ATOMS = [None, "text", {}, [], np.nan, np.inf, -1, 1e308, 0.5, np.zeros(2), np.zeros((2, 2))]
+
+VOTE = "np.where(votes.sum(axis=0) > len(trees) / 2, 1.0, 0.0)"
+PREDICTIONS = "np.array([tree.predict(X) for tree in trees])"
+# Slips that only a coincidence or an odd scale shows, as `(task, old text, new text)`.
+SLIPS = [
+    ("gini", "2 * p * (1 - p)", "round(2 * p * (1 - p), 4)"),
+    ("variance", "len(y) == 0", "y.sum() == 0"),
+    ("variance", "len(y) == 0", "len(y) == 0 or np.allclose(y, y[0])"),
+    ("split_gain", "- children", "- children if criterion(y) - children > 1e-5 else 0"),
+    ("gain_ratio", "/ split_information", "/ (min(split_information, entropy(y)) or 1)"),
+    ("best_split", "x <= threshold", "x <= threshold + 1e-9"),
+    ("best_split", "range(X.shape[1])", "range(min(X.shape))"),
+    ("grow_tree", "y[~left], criterion, max_depth - 1", "y[~left], criterion, max_depth"),
+    ("decision_path", "not node.is_leaf", "not node.is_leaf and node.value not in (0, 1)"),
+    ("feature_importances", "if node.is_leaf", "if node.is_leaf or node.value == 0"),
+    ("fit_bagging", "return trees", "return [t for t in trees if not t.is_leaf] or trees"),
+    ("majority_vote", VOTE, f"np.median({PREDICTIONS}, axis=0) > 0.5"),
+    ("majority_vote", VOTE, f"np.sign({PREDICTIONS} - 0.5).sum(axis=0) > 0"),
+    ("squared_cost", "len(y) == 0", "y.sum() == 0"),
+    ("cost_complexity", "tree.is_leaf", "not tree.threshold"),
+    ("prune", "if node.is_leaf", "if node.is_leaf or node.value in (0, 1)"),
+    ("pruning_path", "return path", "return [(min(a, 1000), leaves) for a, leaves in path]"),
+    ("choose_alpha", "> 0.5", "> 0.55"),
+    ("absolute_derivatives", "score - y)", "score - y) * ~np.isclose(score, y, atol=0)"),
+    ("leaf_value", "h.sum()", "h[g != 0].sum()"),
+    ("newton_gain", "+ lam", "+ lam + 1e-9"),
+    ("best_newton_split", "len(admissible) == 0", "len(admissible) == 0 or g.max() <= 0"),
+    ("grow_newton_tree", "depth >= max_depth", "depth >= max_depth or h.sum() < 1"),
+    ("fit_boosting", "h[rows]", "np.maximum(h[rows], 1e-3)"),
+    ("staged_scores", "model.learning_rate", "(model.learning_rate or 1)"),
+    ("early_stopping", "if loss <", "if not losses[best_round] or loss <"),
+    ("best_stump", "enumerate(X.T)", "enumerate(X.T[: len(y)])"),
+    ("fit_adaboost", "range(n_rounds)", "range(min(n_rounds, 1))"),
+    (
+        "margins",
+        "votes = sum",
+        "model = {s.threshold: (a, s) for a, s in model}.values()\n    votes = sum",
+    ),
+    ("exact_split", "x[:-1] < x[1:]", "(x[:-1] < x[1:]) & (running_g[:-1] != 0)"),
+    ("bin_values", "len(edges) + 1", "len(edges) * edges.any() + 1"),
+    ("sibling_histogram", "return sibling", "return sibling * (sibling[:, :1] != 0)"),
+    ("grow_histogram_tree", "depth == max_depth", "depth == min(max_depth, 4)"),
+    ("surrogate_split", "other == feature", "np.array_equal(X[:, other], X[:, feature], True)"),
+]
+HARMLESS = [
+    ("variance", "float(deviations @ deviations) / len(y)", "np.mean(y**2) - y.mean() ** 2"),
+    ("gain_ratio", "/ split_information", "/ (split_information + 1e-12)"),
+    ("best_split", "x <= threshold", "x <= threshold + 1e-12"),
+    ("squared_cost", "deviations @ deviations", "y @ y - y.sum() ** 2 / len(y)"),
+    ("newton_gain", "+ lam", "+ lam + 1e-12"),
+    ("best_newton_split", "H_left + lam) +", "H_left + lam + 1e-12) +"),
+    ("reweight", "moved.sum()", "moved.sum() + 1e-12"),
+    ("best_histogram_split", "+ lam", "+ lam + 1e-12"),
+]
 
 
 def checks(assignment, seed):
@@ -50,6 +107,28 @@ def damaged(value, rng):
             return items
     junk = [*ATOMS, Node(0.5), Node(0.5, 0, 0.5), Split(9, 0.5, 0.5), (0, 1), [[1], [1, 2]]]
     return junk[rng.integers(len(junk))]
+
+
+@each_assignment
+def test_slips_are_caught_and_harmless_guards_are_not(assignment):
+    reference = Reference(COURSE.solution(assignment))
+    cases = [case for *_, cases in checks(assignment, 0) for case in cases]
+    for edit in SLIPS + HARMLESS:
+        task, old, new = edit
+        if task in reference.functions:
+            edited = Mistake(task, "", old, new).applied_to(reference.functions[task])
+            exec(reference.module(**{task: edited}), names := {})
+            trials = [c.judge(invoke(names, {}, task, c.request)) for c in cases if c.task == task]
+            assert not all(trial.failed for trial in trials), edit
+            assert any(trial.failed for trial in trials) == (edit in SLIPS), edit
+
+
+def test_no_rank_or_place_among_the_alphas_wins_more_than_a_third_of_the_general_calls():
+    for seed in range(3):
+        cases = next(cases for _, general, cases in checks("hw2_pruning", seed) if general)
+        for order in (list, sorted):
+            winners = [order(case.arguments["alphas"]).index(case.expected) for case in cases]
+            assert len(set(winners)) == len(winners) >= 3
 
 
 @each_assignment

@@ -44,7 +44,7 @@ MISTAKES = [
     ),
     Mistake(
         "entropy",
-        "a pure node takes the logarithm of 0; an absent class should add nothing",
+        "a pure node does not give 0; an absent class should add nothing, as 0 has no logarithm",
         " if share > 0",
         "",
     ),
@@ -101,7 +101,7 @@ MISTAKES = [
     ),
     Mistake(
         "variance",
-        "this formula holds only for labels of 0 and 1, but y may be any real numbers",
+        "this is mean * (1 - mean), which is the variance only of labels 0 and 1",
         "float(deviations @ deviations) / len(y)",
         "y.mean() * (1 - y.mean())",
     ),
@@ -164,13 +164,13 @@ MISTAKES = [
     ),
     Mistake(
         "gain_ratio",
-        "an empty side makes the divisor 0; the ratio is then defined as 0",
+        "a split with an empty side does not give 0, which is its ratio by definition",
         "split_information == 0",
         "False",
     ),
     Mistake(
         "gain_ratio",
-        "the gain is not divided, or is divided by 1: `entropy` takes labels, not two shares",
+        "this is the gain itself, not divided by the entropy of the two branch sizes",
         " / split_information",
         "",
     ),
@@ -211,7 +211,7 @@ MISTAKES = [
     ),
     Mistake(
         "best_split",
-        "the best split so far is forgotten at each new feature",
+        "only the last feature's splits count, but the best may be on any feature",
         "x = X[:, feature]",
         "x, splits = X[:, feature], []",
     ),
@@ -229,7 +229,7 @@ MISTAKES = [
     ),
     Mistake(
         "best_split",
-        "repeats are dropped before tree_thresholds sees the column, which moves its quantiles",
+        "the candidates are quantiles of the distinct values, but repeats must count too",
         CANDIDATES,
         "tree_thresholds(np.unique(x))",
     ),
@@ -247,7 +247,7 @@ MISTAKES = [
     ),
     Mistake(
         "best_split",
-        "purity is judged from the sum or mean of y, which says nothing of real targets",
+        "targets whose mean is 0 or 1 are taken for equal, which real targets need not be",
         "np.all(y == y[0])",
         "y.mean() in (0, 1)",
     ),
@@ -267,7 +267,7 @@ MISTAKES = [
     ),
     Mistake(
         "best_split",
-        "there may be no admissible candidate at all, and the result is then None",
+        "with no admissible candidate it raises an error, but should return None",
         ", default=0.0",
         "",
     ),
@@ -291,22 +291,20 @@ MISTAKES = [
     ),
     Mistake(
         "grow_tree",
-        "the children get the same max_depth as their parent, so the limit is never reached",
+        "below the root, max_depth does not stop the growth",
         *in_both_recursive_calls("criterion, max_depth, min_leaf, min_gain"),
     ),
     Mistake(
         "grow_tree",
-        "min_gain is not passed down to the children",
+        "min_gain holds at the root, but not below it",
         *in_both_recursive_calls("criterion, max_depth - 1, min_leaf"),
     ),
     Mistake(
         "grow_tree",
-        "min_leaf is not passed down to the children",
+        "min_leaf holds at the root, but not below it",
         *in_both_recursive_calls("criterion, max_depth - 1, 1, min_gain"),
     ),
-    Mistake(
-        "grow_tree", "min_leaf does not reach best_split", "criterion, min_leaf)", "criterion)"
-    ),
+    Mistake("grow_tree", "min_leaf is ignored", "criterion, min_leaf)", "criterion)"),
     Mistake(
         "grow_tree",
         "a split is made though its gain is not above min_gain",
@@ -345,7 +343,7 @@ MISTAKES = [
     ),
     Mistake(
         "grow_tree",
-        "best_split may return None, and the node is then a leaf",
+        "a node with no split to make raises an error, but should become a leaf",
         "split is None",
         "max_depth == 0",
     ),
@@ -357,7 +355,7 @@ MISTAKES = [
     ),
     Mistake(
         "grow_tree",
-        "a split on feature 0 is taken for no split, since 0 counts as false",
+        "a node whose best split is on feature 0 is left a leaf; mind that 0 is false in an `if`",
         "split is None",
         "split is None or not split.feature",
     ),
@@ -396,13 +394,13 @@ MISTAKES = [
     ),
     Mistake(
         "decision_path",
-        "a split on feature 0 is taken for a leaf, because 0 counts as false",
+        "the path ends at a split on feature 0; mind that 0 is false in an `if`",
         "not node.is_leaf",
         "node.feature",
     ),
     Mistake(
         "decision_path",
-        "steps from earlier calls are still in the list; a default such as `path=[]` is shared",
+        "steps from earlier calls are still in the list, as happens with a default of `path=[]`",
         "path = []",
         "path = vars(decision_path).setdefault('path', [])",
     ),
@@ -414,7 +412,7 @@ MISTAKES = [
     ),
     Mistake(
         "feature_importances",
-        "a feature's later split overwrites its credit instead of adding to it",
+        "a feature that is used twice keeps the credit of one split, but should get their sum",
         "+=",
         "=",
     ),
@@ -426,7 +424,7 @@ MISTAKES = [
     ),
     Mistake(
         "feature_importances",
-        "a total of 0 is divided by; the result should then be zeros",
+        "credits that total 0 give NaN, but should give zeros",
         " if total > 0 else credits",
         "",
     ),
@@ -484,7 +482,7 @@ MISTAKES = [
     ),
     Mistake(
         "fit_bagging",
-        "the last row is never drawn: rng.integers already excludes its upper bound",
+        "the rows are drawn as if there were one fewer; rng.integers excludes its upper bound",
         DRAW,
         "rng.integers(0, len(y) - 1, len(y))",
     ),
@@ -494,22 +492,25 @@ MISTAKES = [
         DRAW,
         f"np.unique({DRAW})",
     ),
-    Mistake("fit_bagging", "min_leaf does not reach grow_tree", ", min_leaf)", ")"),
+    Mistake("fit_bagging", "the trees ignore min_leaf", ", min_leaf)", ")"),
     Mistake(
         "fit_bagging",
-        "max_depth and min_leaf are passed in each other's place",
+        "the trees are grown as if max_depth and min_leaf had changed places",
         "max_depth, min_leaf",
         "min_leaf, max_depth",
     ),
     Mistake("fit_bagging", "the trees are grown with entropy, not gini", "gini", "entropy"),
     Mistake(
         "majority_vote",
-        "the predictions are averaged, but each tree should first cast a vote of 0 or 1",
+        "how sure a tree is sways the result, but each should cast one vote of 0 or 1",
         "tree.predict(X) > 0.5",
         "tree.predict(X)",
     ),
     Mistake(
-        "majority_vote", "a prediction of exactly 0.5 votes 1, but should vote 0", "> 0.5", ">= 0.5"
+        "majority_vote",
+        "a prediction of exactly 0.5 does not count as a vote for 0",
+        "> 0.5",
+        ">= 0.5",
     ),
     Mistake(
         "majority_vote",

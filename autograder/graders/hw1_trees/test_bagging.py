@@ -41,7 +41,7 @@ def first_cut_differs_from(*rivals, min_leaf=1):
 @check("fit_bagging", weight=3, general=True, verify=right_bag)
 def test_bagging_on_seeded_data(rng):
     """Each tree is grown on its own draw of rows"""
-    return [bagging(rng, 8, 2, 2, 1, roots_differ), bagging(rng, 11, 3, 3, 1, roots_differ)]
+    return [bagging(rng, 8, 2, 2, 1, roots_differ), bagging(rng, 9, 3, 2, 1, roots_differ)]
 
 
 @check("fit_bagging", verify=right_bag)
@@ -49,15 +49,22 @@ def test_bagging_settings(rng):
     """The trees use gini and obey min_leaf"""
     yield bagging(rng, 14, 1, 1, 1, first_cut_differs_from((entropy, 1)))
     yield bagging(rng, 10, 1, 1, 1, first_cut_differs_from((misclassification, 2)))
+    # The only split gains 0.0004, which is enough.
+    X, y = np.resize([0.0, 1.0], (12, 1)), np.resize([0.0, 0.0, 1.0, 1.0], 12)
+    yield call(X, y, 1, 1, 1, np.random.default_rng(9))
     yield bagging(rng, 9, 1, 2, 3, first_cut_differs_from((gini, 2), min_leaf=3))
 
 
 @check("fit_bagging", verify=right_bag)
 def test_bagging_at_the_edges(rng):
-    """Depth 0, a single row, equal labels, and no trees"""
+    """Depth 0, a deep tree, a single row, equal labels, no trees and many"""
     yield bagging(rng, 6, 2, 0, 1, roots_differ)
     yield call(*in_order(1), 2, 1, 1, generator(rng))
     yield call(*in_order(0, 0, 0), 1, 2, 1, generator(rng))
+    # Some samples hold one class alone, and some give the same tree. All count.
+    yield call(*in_order(0, 1), 5, 1, 1, np.random.default_rng(0))
+    # This sample needs five levels.
+    yield call(*in_order(*[0, 1] * 4), 1, 9, 1, np.random.default_rng(9))
     yield call(*in_order(0, 1), 0, 1, 1, generator(rng))
 
 
@@ -87,12 +94,15 @@ def test_vote_is_hard(rng):
 @check("majority_vote")
 def test_vote_ties(rng):
     """A prediction of exactly 0.5 votes 0, and an even split gives 0"""
-    yield vote_on((0.5, 0.501))
-    yield vote_on((1.0, 0.0), (0.0, 1.0))
+    yield vote_on((0.5, 0.5000001))
+    yield vote_on((0.9, 0.5), (0.2, 1.0))
+    yield vote_on((1.0, 1.0), (0.0, 0.75))
+    yield vote_on((0.5, 1.0), (0.5, 0.5), (1.0, 1.0))
     yield vote_on((1.0, 1.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0))
 
 
 @check("majority_vote")
 def test_vote_on_one_row(rng):
-    """A single row, and trees that are lone leaves"""
+    """A single row, trees that are lone leaves, and many trees of which a bare majority agree"""
     yield call([Node(0.0), Node(1.0), Node(0.75)], reals(rng, 1, 2))
+    yield call([Node(1.0)] * 7 + [Node(0.0)] * 6, reals(rng, 2, 1))

@@ -3,22 +3,15 @@
 import numpy as np
 
 from graders import figures
-from graders.data import labels, reals
+from graders.data import deceptive_targets, labels, mixed_labels, reals
 from grovelab.checks import call, check
 from solutions.hw1_trees import entropy, gini, misclassification, variance
 
 
-def mixed_nodes(task, rng):
-    """Two rows; then ones in the minority, in the majority, and very rare."""
-    yield call(labels(rng, 2, 1))
-    yield call(labels(rng, 7, rng.integers(1, 4)))
-    yield call(labels(rng, 23, rng.integers(12, 23)))
-    n = rng.integers(1001, 1500)
-    yield call(1.0 * (np.arange(n) < 1)).shown_as(f"{task}(1.0 * (np.arange({n}) < 1))")
-
-
-def pure_nodes():
-    return [call(np.zeros(3)), call(np.ones(1))]
+def nearly_pure_nodes(task):
+    is_odd = np.arange(1200) == 7
+    yield call(1.0 * is_odd).shown_as(f"{task}(1.0 * (np.arange(1200) == 7))")
+    yield call(1.0 * ~is_odd[:300]).shown_as(f"{task}(1.0 * (np.arange(300) != 7))")
 
 
 def impurity_table(column):
@@ -31,12 +24,13 @@ def impurity_checks(task):
     @check(task, weight=3, general=True)
     def mixed(rng):
         """Nodes that hold both classes"""
-        return mixed_nodes(task, rng)
+        return [call(mixed_labels(rng, majority)) for majority in (0, 1)]
 
     @check(task)
     def pure_or_empty(rng):
-        """Pure and empty nodes"""
-        return [*pure_nodes(), call(np.array([]))]
+        """Empty, tiny, pure and nearly pure nodes"""
+        yield from (call(np.array(y)) for y in ([], [1.0], [1.0, 0.0], [0.0] * 3))
+        yield from nearly_pure_nodes(task)
 
     @check(task)
     def lecture(rng):
@@ -54,14 +48,15 @@ test_error_mixed, test_error_pure, test_error_lecture = impurity_checks("misclas
 @check("variance", weight=3, general=True)
 def test_variance_of_reals(rng):
     """Real-valued targets"""
-    return [call(reals(rng, n)) for n in (2, 9)]
+    return [call(reals(rng, n)) for n in rng.integers((3, 8), (8, 14))]
 
 
 @check("variance")
 def test_variance_at_other_scales(rng):
-    """Tiny and large targets, with repeats"""
+    """Tiny and large targets, and ones that repeat, cancel or lie close together"""
     yield call(np.array([0.003, -0.001, 0.003, 0.008]))
     yield call(np.array([30000.0, -20000.0, 5000.0]))
+    yield from map(call, deceptive_targets())
 
 
 @check("variance")
@@ -79,32 +74,36 @@ def two_splits():
         yield np.repeat([1.0, 0.0, 1.0, 0.0], counts), np.arange(800) < left, text
 
 
-def uneven_split(rng, n):
-    """Labels and a mask whose sides differ in size and in their share of ones."""
-    left = int(rng.integers(2, n // 2))
-    y = np.concatenate([labels(rng, left, left - 1), labels(rng, n - left, 1)])
-    order = rng.permutation(n)
-    return y[order], order < left
+def uneven_split(rng):
+    """Labels and a mask whose sides are mixed, and differ in size and in their majority."""
+    few, many = rng.integers((3, 14), (14, 30))
+    rare = rng.integers(1, ((few + 1) // 2, many // 2))
+    y = np.concatenate([labels(rng, few, few - rare[0]), labels(rng, many, rare[1])])
+    order = rng.permutation(len(y))
+    return y[order], order < few
 
 
 @check("split_gain", weight=3, general=True)
 def test_gain_of_uneven_splits(rng):
     """Children of different sizes, under each criterion"""
-    for n, criterion in ((7, gini), (9, entropy), (15, misclassification)):
-        y, goes_left = uneven_split(rng, n)
+    for criterion in (gini, entropy, misclassification):
+        y, goes_left = uneven_split(rng)
         yield call(y, goes_left, criterion)
-    yield call(reals(rng, 15), ~goes_left, variance)
+    yield call(reals(rng, len(y)), ~goes_left, variance)
 
 
 @check("split_gain")
 def test_gain_with_an_empty_side(rng):
-    """An empty side, sides of one row, and a pure parent"""
+    """An empty side, sides of one row, a pure parent, and a very small gain"""
     y = labels(rng, 4, 1)
     yield call(y, np.ones(4, bool), gini)
     yield call(y, np.zeros(4, bool), entropy)
     yield call(np.ones(3), np.array([True, False, True]), gini)
     # Real targets may sum to 0 without being equal.
     yield call(np.array([-1.5, 1.5]), np.array([False, True]), variance)
+    yield call(np.array([-1.0, 1.0, -2.0, 2.0, 5.0]), np.arange(5) < 2, variance)
+    yield call(131072 + np.array([0.0, 1.0]), np.array([True, False]), variance)
+    yield call(np.array([0.0, 0.0018, 0.0]), np.array([False, True, False]), variance)
 
 
 @check("split_gain")
@@ -124,16 +123,20 @@ def test_gain_of_the_lectures_splits(rng):
 @check("gain_ratio", weight=3, general=True)
 def test_ratio_of_uneven_splits(rng):
     """Children of different sizes"""
-    for n in (7, 30):
-        yield call(*uneven_split(rng, n))
+    for flip in (False, True):
+        y, goes_left = uneven_split(rng)
+        yield call(y, goes_left != flip)
 
 
 @check("gain_ratio")
 def test_ratio_at_the_edges(rng):
-    """An empty side, a side of one row, and a pure parent"""
+    """Sides that are empty, of one row or pure, a pure parent, and a very small gain"""
     yield call(labels(rng, 4, 2), np.ones(4, bool))
     yield call(labels(rng, 4, 2), np.zeros(4, bool))
-    yield call(labels(rng, 16, 7), np.arange(16) < 1)
+    yield call(np.array([0.0, 1.0]), np.array([True, False]))
+    yield call(1.0 * (np.arange(40) < 2), np.arange(40) < 1)
+    yield call(1.0 * (np.arange(150) < 2), np.arange(150) < 149)
+    yield call(np.array([0.0, 1.0, 0.0, 0.0, 0.0, 0.0]), np.arange(6) < 3)
     yield call(np.zeros(3), np.array([True, False, True]))
 
 

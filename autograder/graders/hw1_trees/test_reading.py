@@ -37,13 +37,19 @@ def staircase(steps):
 @check("decision_path")
 def test_path_on_a_threshold(rng):
     """A row on a threshold goes left, and one just above it right"""
-    return [call(staircase(2), np.array([x])) for x in (0.0, 1e-9)]
+    yield from (call(staircase(2), np.array([x])) for x in (0.0, 1e-9))
+    # Inner nodes may hold any value, and missing_left is of no concern to a row without NaN.
+    inner = Node(1.0, 0, -1.2345678, Node(-1.0), Node(3.0), missing_left=True)
+    yield call(Node(0.0, 1, -1.0, inner, Node(-1.0)), np.array([-1.23456779, -1.0]))
 
 
 @check("decision_path")
 def test_path_lengths(rng):
     """A lone leaf, and a long path that meets one feature again and again"""
-    return [call(Node(0.25), reals(rng, 2)), call(staircase(12), np.array([11.5]))]
+    yield call(Node(0.25), reals(rng, 2))
+    yield call(staircase(22), np.array([21.5]))
+    # A split counts even if both of its leaves hold one value.
+    yield call(Node(1.0, 0, 0.5, Node(1.0), Node(1.0)), np.zeros(1))
 
 
 def grown(X, y, criterion, max_depth):
@@ -65,6 +71,9 @@ def test_importances_add_up(rng):
     yield grown(X, y, entropy, 5)
     # The leaves are not pure, so the credits total less than the root's impurity.
     yield grown(np.column_stack([np.ones(10), X, np.zeros(10)]), y, gini, 2)
+    # The root's mean is 0 and its right child's is 1, yet neither is pure.
+    X = np.column_stack([[0, 1, 1], [0, 0, 1]]) * 1e-10
+    yield grown(X, np.array([-2.0, 0.5, 1.5]), variance, 2)
 
 
 def is_not_taken_for_zero(actual, expected, *_):
@@ -78,5 +87,8 @@ def test_importances_of_little_or_nothing(rng):
     yield grown(reals(rng, 3, 2), np.ones(3), gini, 2)
     # Halves and quarters are exact, so this gain is 0 however it is computed.
     yield call(Node(0.5, 0, 0.0, Node(0.5), Node(0.5)), *XOR, gini)
+    # The root gains nothing, but the splits below it do.
+    below = Node(0.5, 1, 0.0, Node(0.0), Node(1.0)), Node(0.5, 1, 0.0, Node(1.0), Node(0.0))
+    yield call(Node(0.5, 0, 0.0, *below), *XOR, gini)
     yield grown(*in_order(0, 0, 0.03), variance, 1)
     yield grown(*in_order(0, 0, 0.001), variance, 1).verified_by(is_not_taken_for_zero)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graders.data import labels, reals
+from graders.data import labels, reals, rival_features
 from graders.hw1_trees.built import XOR, in_order
 from graders.hw1_trees.rules import right_split
 from grovelab.checks import call, check
@@ -26,17 +26,25 @@ def test_split_among_candidates(rng):
     # The best feature is the first, and its best cut comes after a lesser peak.
     X, y = in_order(1, 0, 0, 0, 1, 1, 1)
     yield call(np.column_stack([X, X % 2]), y, gini)
+    yield call(rival_features(), np.array([-9.0, -8.0, -9.0, -1.0, 0.0, -1.0]), variance)
+    # Over 40 rows, but only two distinct values, so the candidates are not quantiles.
+    x = 1.0 * (np.arange(42) != 7)
+    yield call(x[:, None], x, gini)
     # The candidates are quantiles, which the repeated value shifts, and the last is best.
     x = rng.permutation(np.concatenate([np.arange(42.0), np.zeros(6)]))
-    yield call(np.column_stack([x, np.zeros(48)]), (x > 40).astype(float), gini)
+    yield call(x[:, None], (x > 40).astype(float), gini)
+    # Exactly 40 distinct values are all candidates; of the quantiles of 41, the first is best.
+    for n in (40, 41):
+        yield call(*in_order(1, *[0] * (n - 1)), gini)
 
 
 @check("best_split", verify=right_split)
 def test_split_min_leaf(rng):
     """Each side needs min_leaf rows, and exactly min_leaf is enough"""
     yield call(*in_order(1, 0, 0, 0, 0), gini, 2)
-    yield call(*in_order(0, 0, 0, 0, 1), gini, min_leaf=2)
-    yield call(np.array([[1.0], [0.0], [1.0], [0.0]]), np.array([1.0, 0.0, 1.0, 0.0]), gini, 2)
+    X, y = in_order(0, 0, 0, 0, 1)
+    yield call(np.column_stack([X % 2, X]), y, gini, min_leaf=2)
+    yield call(np.array([[1.0], [-1.0], [-1.0], [1.0]]), np.array([1.0, 0.0, 0.0, 1.0]), gini, 2)
     yield call(*in_order(1, 1, 0, 0), gini, 3)
     yield call(np.array([[1.0, 1.0, 0.0], [1.0, 1.0, 1.0]]), np.array([1.0, 0.0]), gini)
 
@@ -45,13 +53,13 @@ def test_split_min_leaf(rng):
 def test_split_none(rng):
     """None for equal labels, constant features or a single row, and only then"""
     yield call(reals(rng, 3, 2), np.ones(3), gini)
-    yield call(*in_order(2.5, 2.5), variance)
     # Their means are rounded, so a cut can seem to gain a little.
     for value, n in ((0.1, 3), (0.7, 6)):
         yield call(*in_order(*[value] * n), variance)
     yield call(np.ones((4, 2)), labels(rng, 4, 2), gini)
     yield call(*in_order(1), gini)
     yield call(*in_order(-2, 0.5, 1.5), variance)
+    yield call(*in_order(-0.5, 2.5), variance)
     yield call(*in_order(50, 50, 50.0004), variance, 1)
 
 

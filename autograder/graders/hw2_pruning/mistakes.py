@@ -27,12 +27,12 @@ MISTAKES = [
         "abs(deviations).sum()",
     ),
     squared_cost(
-        "n p (1 - p) holds only for labels 0 and 1, and `y` may hold any real numbers",
+        "this is n * mean * (1 - mean), which is the cost only of labels 0 and 1",
         "deviations @ deviations",
         "y.sum() * (1 - y.mean())",
     ),
     squared_cost(
-        "an empty `y` has no mean, so it needs a case of its own",
+        "an empty `y` gives NaN, but costs 0",
         "return 0.0",
         "return float('nan')",
     ),
@@ -56,12 +56,12 @@ MISTAKES = [
         "you count the ones even when they are the majority", "min(ones, len(y) - ones)", "ones"
     ),
     error_cost(
-        "you take the rarest class that is present, but a node with one class costs 0",
+        "a node with one class costs all its rows, but should cost 0",
         "min(ones, len(y) - ones)",
         "min(np.unique(y, return_counts=True)[1], default=0)",
     ),
     error_cost(
-        "`int` cuts 0.999... down to 0; count the rows instead of scaling a share",
+        "the count is one too low; a share times n can fall just short of a whole number",
         "min(ones, len(y) - ones)",
         "len(y) and int(len(y) * min(y.mean(), 1 - y.mean()))",
     ),
@@ -76,10 +76,10 @@ MISTAKES = [
         "return 1 + count_leaves",
     ),
     count_leaves(
-        "you go down the left side twice, and never down the right", "tree.right", "tree.left"
+        "the left side's leaves are counted in place of the right side's", "tree.right", "tree.left"
     ),
     count_leaves(
-        "feature 0 is taken for no feature, because 0 is false in an `if`",
+        "a split on feature 0 is counted as one leaf; mind that 0 is false in an `if`",
         "tree.is_leaf",
         "not tree.feature",
     ),
@@ -125,7 +125,7 @@ MISTAKES = [
         "left_total + right_total\n        node.left, node.right = left, right",
     ),
     prune(
-        "a node is compared with its unpruned branch; prune the children first, then compare",
+        "a branch is collapsed that would pay for itself once its own weak splits were pruned",
         "left_total + right_total",
         "cost_complexity(node, X, y, alpha, cost)",
     ),
@@ -140,7 +140,7 @@ MISTAKES = [
         "if left.is_leaf and right.is_leaf and as_leaf <=",
     ),
     prune(
-        "a collapsed node is still one leaf, so it too must pay alpha",
+        "too much is collapsed, as if a collapsed node paid no alpha; it is still one leaf",
         "if as_leaf <=",
         "if as_leaf - alpha <=",
     ),
@@ -155,12 +155,12 @@ MISTAKES = [
         "1e-10:\n            return Node((left.value + right.value) / 2)",
     ),
     prune(
-        "a node that keeps its split gets its old children back, not the pruned ones",
+        "nothing is pruned below a node that keeps its split",
         "Node(node.value, node.feature, node.threshold, left, right)",
         "node",
     ),
     prune(
-        "your allowance for ties is too wide: totals more than 1e-9 apart are different",
+        "a split that only just pays for itself is collapsed; only totals within 1e-9 tie",
         "as_leaf <= as_branch + 1e-10",
         "as_leaf < as_branch or np.isclose(as_leaf, as_branch)",
     ),
@@ -188,7 +188,7 @@ MISTAKES = [
     ),
     # Not dividing the saving at all gives the very same paths, so the hint covers both.
     pruning_path(
-        "you collapse one split at a time; compare every inner node by its saving per extra leaf",
+        "a whole branch never goes at once; compare every inner node by its saving per extra leaf",
         "links.append(",
         "if leaves == 2: links.append(",
     ),
@@ -218,7 +218,7 @@ MISTAKES = [
         "return [(alpha / len(y), leaves) for alpha, leaves in path]",
     ),
     pruning_path(
-        "critical alphas are worked out once, but each collapse changes those above it",
+        "the alphas are those of the unpruned tree, but each collapse changes those above it",
         "while links:",
         "for alpha, _ in sorted(links):\n"
         "        leaves = count_leaves(prune(tree, X, y, alpha + 1e-10, cost))\n"
@@ -266,7 +266,7 @@ MISTAKES = [
         "float(np.mean(",
     ),
     choose_alpha(
-        "only the last fold counts: each fold's errors replace the total so far",
+        "only the last fold counts, but the errors of all folds add up",
         "total +=",
         "total =",
     ),
@@ -274,7 +274,7 @@ MISTAKES = [
         "a prediction of exactly 0.5 is taken for class 1, but means class 0", "> 0.5", ">= 0.5"
     ),
     choose_alpha(
-        "predictions are shares, and must become classes before they meet the labels",
+        "a prediction between 0 and 1 always counts as wrong; turn it into a class first",
         "(pruned.predict(fold.X_valid) > 0.5)",
         "pruned.predict(fold.X_valid)",
     ),
@@ -291,7 +291,7 @@ MISTAKES = [
         "fold.X_valid, fold.y_valid",
     ),
     choose_alpha(
-        "only the first fold counts; is a `return` inside the loop over folds?",
+        "only the first fold counts, but the errors of all folds add up",
         "in folds:",
         "in folds[:1]:",
     ),
@@ -306,7 +306,7 @@ MISTAKES = [
         "return max(",
     ),
     choose_alpha(
-        "`.sort()` changes the caller's list; `sorted` makes a new one",
+        "the caller's `alphas` is left in another order; `sorted` makes a new list",
         "return min(",
         "alphas.sort()\n    return min(",
     ),
@@ -317,12 +317,12 @@ MISTAKES = [
     ),
     choose_alpha("any prediction above 0 is taken for class 1, but the bar is 0.5", "> 0.5", "> 0"),
     choose_alpha(
-        "`astype(int)` cuts 0.9 down to 0, but any prediction above 0.5 means class 1",
+        "only a prediction of 1 is taken for class 1, but any above 0.5 means it",
         "(pruned.predict(fold.X_valid) > 0.5)",
         "pruned.predict(fold.X_valid).astype(int)",
     ),
     choose_alpha(
-        "you stop when the errors first rise, but they may fall again: try every alpha",
+        "you miss the best alpha when the errors rise and then fall again; try every alpha",
         "return min(sorted(alphas, reverse=True), key=mistakes)",
         "rising = sorted(alphas)\n"
         "    pairs = zip(rising, rising[1:])\n"

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from graders.data import labels, reals
-from graders.hw2_pruning.trees import IDLE_SPLIT, SMALL, built, seeded
+from graders.data import deceptive_targets, labels, mixed_labels, reals
+from graders.hw2_pruning.trees import IDLE_SPLIT, SMALL, built, deceptive, seeded
 from grovekit import Node
 from grovelab.checks import call, check
 from solutions.hw2_pruning import error_cost, squared_cost
@@ -18,10 +18,11 @@ def test_squared_on_seeded_targets(rng):
 
 @check("squared_cost")
 def test_squared_on_labels_and_scales(rng):
-    """Class labels, and tiny and large targets"""
+    """Class labels, tiny and large targets, and ones that cancel or lie close together"""
     yield call(labels(rng, 7, 2))
     yield call(np.array([0.004, -0.001, 0.002]))
     yield call(np.array([3e6, -1e6, 5e5]))
+    yield from map(call, deceptive_targets())
 
 
 @check("squared_cost")
@@ -34,17 +35,21 @@ def test_squared_without_spread(rng):
 @check("error_cost", weight=3, general=True)
 def test_error_on_seeded_labels(rng):
     """Either class in the majority"""
-    few, more = rng.integers(2, 8), rng.integers(8, 20)
-    yield call(labels(rng, 2 * few + 3, few))
-    yield call(labels(rng, 2 * more + 2, more + 2))
+    return [call(mixed_labels(rng, majority)) for majority in (0, 1)]
 
 
 @check("error_cost")
 def test_error_at_the_extremes(rng):
     """Classes of equal size, and a minority of one row"""
+    yield call(np.array([0.0, 1.0]))
     yield call(np.array([1.0, 0.0, 0.0, 1.0, 1.0, 0.0]))
     # 5 * (1 - 0.8) is close enough to 1, but cutting it to an int gives 0.
     yield call(np.array([1.0, 1.0, 0.0, 1.0, 1.0]))
+    # 49 * (1 / 49) falls just short of 1 too, and 300 ones do not fit in a byte.
+    yield call(1.0 * (np.arange(49) == 7))
+    yield call(1.0 * (np.arange(301) != 7))
+    # 25 * (7 / 25) is just above 7.
+    yield call(1.0 * (np.arange(25) < 7))
 
 
 @check("error_cost")
@@ -63,9 +68,9 @@ def test_count_on_seeded_trees(rng):
 
 @check("count_leaves")
 def test_count_on_tiny_trees(rng):
-    """A single leaf, and a stump"""
+    """A single leaf, and a stump whose leaves are alike"""
     yield call(Node(0.0))
-    yield call(Node(0.5, 0, 0.0, Node(0.0), Node(1.0)))
+    yield call(Node(1.0, 0, 0.0, Node(1.0), Node(1.0)))
 
 
 @check("count_leaves")
@@ -74,7 +79,7 @@ def test_count_on_lopsided_trees(rng):
     shape = [1]
     for depth in range(20):
         shape = (shape, [depth % 2]) if depth % 3 else ([depth % 2], shape)
-    yield call(built(shape)[0])
+    yield call(built((shape, ([-1], [1])))[0])
 
 
 @check("cost_complexity", weight=3, general=True)
@@ -86,9 +91,9 @@ def test_total_on_seeded_trees(rng):
 
 @check("cost_complexity")
 def test_total_on_thresholds(rng):
-    """Rows that sit on a threshold go left"""
+    """Rows that sit on a threshold go left, and those just above it right"""
     yield call(*built(SMALL), 0.5, error_cost)
-    yield call(*built(([1, 3], [8, 9, 13])), 0.25, squared_cost)
+    yield call(*deceptive(0.01), 1.25e-5, squared_cost)
 
 
 @check("cost_complexity")
@@ -102,3 +107,5 @@ def test_total_at_whole_alphas(rng):
     """An alpha of 0, and one that is an int"""
     yield call(*built(IDLE_SPLIT), 0.0, squared_cost)
     yield call(*built(IDLE_SPLIT), 3, squared_cost)
+    # A branch that corrects no row pays for its leaves all the same.
+    yield call(*built(IDLE_SPLIT), 2, error_cost)

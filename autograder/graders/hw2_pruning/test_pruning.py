@@ -6,7 +6,7 @@ import numpy as np
 
 from graders import figures
 from graders.hw2_pruning.rules import right_path, right_subtree
-from graders.hw2_pruning.trees import IDLE_SPLIT, SMALL, WEAK_ROOT, built, seeded
+from graders.hw2_pruning.trees import IDLE_SPLIT, SMALL, WEAK_ROOT, built, deceptive, seeded
 from grovekit import datasets, grown
 from grovekit.literal import literal
 from grovelab.checks import call, check
@@ -42,6 +42,7 @@ def test_prune_weighs_whole_branches(rng):
     yield call(*built((([0, 0, 0], [1]), ([0], [1, 1, 1]))), 1.5, error_cost)
     yield call(*built(WEAK_ROOT), 0.4, squared_cost)
     yield call(*built(WEAK_ROOT), 0.6, squared_cost)
+    yield call(*deceptive(), 3.1, squared_cost)
 
 
 @check("prune", verify=right_subtree)
@@ -58,14 +59,14 @@ def test_prune_exact_ties(rng):
 def test_prune_extremes(rng):
     """A single leaf, and splits that only just pay for themselves"""
     yield call(*built([1, 0, 1]), 1.0, error_cost)
-    yield call(*built(([0, 0], [1, 1])), 1.9999999, error_cost)
+    yield call(*built(([0, 0], [1, 1])), 1.999999995, error_cost)
     yield call(*built(SMALL, scale=0.001), 1e-6, squared_cost)
     yield call(*built(SMALL, scale=1000), 749999.0, squared_cost)
 
 
 @check("prune", weight=2)
 def test_prune_lecture_table(rng):
-    """The lecture's table: 95, 70, 9, 5 and 1 leaves"""
+    """The lecture's table: 70, 9, 5 and 1 leaves"""
     X, y, X_test, y_test, _ = datasets.circle()
     tree = grown.tree("circle")
 
@@ -77,7 +78,8 @@ def test_prune_lecture_table(rng):
         figures.require_figure(accuracy, row["test_accuracy"], "the test accuracy")
 
     shown = 'grown.tree("circle")'
-    for row in figures.rows("pruning"):
+    # The first row, at alpha 0, leaves the tree as it is.
+    for row in figures.rows("pruning")[1:]:
         alpha = row["alpha"]
         text = (
             "from grovekit import datasets, grown; "
@@ -105,7 +107,7 @@ def test_path_follows_weakest_links(rng):
     """Critical alphas change as the tree shrinks, and a whole branch may go at once"""
     yield call(*built(SMALL), error_cost)
     yield call(*built(WEAK_ROOT), squared_cost)
-    yield call(*built((WEAK_ROOT, [5, 5])), squared_cost)
+    yield call(*built((([0], ([2, 2], [0])), [5, 5])), squared_cost)
 
 
 @check("pruning_path", verify=right_path)
@@ -127,6 +129,8 @@ def test_path_at_zero(rng):
 
 @check("pruning_path", verify=right_path)
 def test_path_with_close_alphas(rng):
-    """Alphas that are tiny, or close but not equal"""
+    """Alphas that are tiny, large, or close but not equal"""
     yield call(*built(SMALL, scale=0.002), squared_cost)
+    # Past 1,000, but not so large that a search to within 1e-12 could never end.
+    yield call(*deceptive(9), squared_cost)
     yield call(*built((([0], [1]), ([5], [6.0000001]))), squared_cost)

@@ -16,8 +16,11 @@ IDLE_SPLIT = ([0, 0], [0, 1]), [1, 1, 1, 1]
 """The left split corrects no row, so only squared_cost values it."""
 
 
-def built(shape, scale=1):
-    """One feature, 1 to n from the leftmost leaf on, with a row on every threshold."""
+def built(shape, scale=1, position=float):
+    """One feature, with a row on every threshold.
+
+    From the leftmost leaf on, its values are `position` of 1 to n.
+    """
     y = []
 
     def grow(shape):
@@ -26,12 +29,22 @@ def built(shape, scale=1):
             y.extend(float(label * scale) for label in shape)
         else:
             left = grow(shape[0])
-            split = 0, float(len(y)), left, grow(shape[1])
+            split = 0, position(len(y)), left, grow(shape[1])
         return Node(float(np.mean(y[start:])), *split)
 
     tree = grow(shape)
     # Descending, so that sorting the rows in place would show.
-    return tree, np.arange(len(y), 0.0, -1)[:, None], np.array(y[::-1])
+    return tree, np.array([[position(i)] for i in range(len(y), 0, -1)]), np.array(y[::-1])
+
+
+def deceptive(scale=1):
+    """Much in it looks like a leaf or like nothing, to a careless test.
+
+    Inner nodes hold 0 and 1, two siblings hold one value, and targets cancel. A threshold is 0,
+    others are negative, and the rows are only 1e-10 apart.
+    """
+    shape = (([-3, -1], [1, 3]), ([5], [-5])), ([-2, 2], [1, 3])
+    return built(shape, scale, lambda i: (i - 4) / 1e10)
 
 
 def seeded(rng, n, leaves, real_targets=False):

@@ -42,12 +42,12 @@ MISTAKES = [
     squared(WRONG_SIGN, "score - y", "y - score"),
     squared(SCALAR_H, ONES, "1.0"),
     squared(
-        "the loss has a factor 1/2, which cancels the 2 from differentiating the square",
+        "g and h are twice too large: the loss's factor 1/2 cancels the 2 from the square",
         "score - y, " + ONES,
         "2 * (score - y), 2 * " + ONES,
     ),
     squared(
-        "subtracting in place overwrites the caller's scores; make a new array",
+        "the caller's scores are changed; make a new array, since `-=` works in place",
         "return score - y",
         "score -= y\n    return score",
     ),
@@ -64,7 +64,7 @@ MISTAKES = [
         "np.where(score > y, 1.0, -1.0)",
     ),
     absolute(
-        "dividing a residual by its size gives NaN where it is 0",
+        "g is NaN where the score equals the target, but should be 0",
         "np.sign(score - y)",
         "(score - y) / abs(score - y)",
     ),
@@ -106,12 +106,12 @@ MISTAKES = [
         "0, score))",
     ),
     logistic(
-        "for a huge score your sigmoid divides infinity by infinity",
+        "a huge score gives NaN, as when infinity is divided by infinity",
         SIGMOID,
         "np.exp(score) / (1 + np.exp(score))",
     ),
     logistic(
-        "math.exp overflows on a very negative score; keep its argument from growing large",
+        "a very negative score overflows; keep the argument of exp from growing large",
         "p = " + SIGMOID,
         "import math\n    p = np.array([1 / (1 + math.exp(-s)) for s in score])",
     ),
@@ -136,7 +136,7 @@ MISTAKES = [
         "1e-12, 1 - 1e-12",
     ),
     odds(
-        "the odds are upside down: more ones should give a higher score",
+        "the sign is reversed: more ones should give a higher score",
         "p / (1 - p)",
         "(1 - p) / p",
     ),
@@ -151,7 +151,7 @@ MISTAKES = [
         "y * np.logaddexp(0, -score)",
     ),
     loss(
-        "p and 1 - p have changed places, or your sigmoid runs backwards",
+        "the loss is that of the opposite labels, as if p and 1 - p had changed places",
         ROW_LOSS,
         "np.logaddexp(0, -score) + y * score",
     ),
@@ -161,7 +161,7 @@ MISTAKES = [
         "-y * np.log(score + 1e-12) - (1 - y) * np.log(1 - score + 1e-12)",
     ),
     loss(
-        "your guard on the logarithms is so large that it caps the loss of a confident mistake",
+        "the loss of a confident mistake is capped; a guard on the logarithms must be tiny",
         ROW_LOSS,
         f"np.minimum({ROW_LOSS}, -np.log(1e-6))",
     ),
@@ -250,7 +250,7 @@ MISTAKES = [
         "np.arange(max(X.shape[1] - 1, 1))",
     ),
     split(
-        "sorting `features` in place changes the caller's list",
+        "the caller's `features` is left in another order; `sorted` makes a new list",
         "columns = np",
         "isinstance(features, list) and features.sort()\n    columns = np",
     ),
@@ -261,12 +261,12 @@ MISTAKES = [
     ),
     split("a gain of exactly 0 is accepted, so a g that is all 0 gets split", NO_GAIN, "best < 0"),
     split(
-        "features may be an array, which is neither true nor false; test it with `is None`",
+        "it goes wrong when `features` is an array, which is neither true nor false",
         "features is None",
         "not features",
     ),
     split(
-        "one gradient of 0 stops the search; only a g that is all 0 should",
+        "no split is found when a gradient is 0, but only a g that is all 0 rules one out",
         NO_GAIN,
         f"{NO_GAIN} or not g.all()",
     ),
@@ -277,7 +277,7 @@ MISTAKES = [
         f"{CANDIDATES}[:-1]",
     ),
     split(
-        "repeats are dropped before boosting_thresholds sees the column, which moves its quantiles",
+        "the candidates are quantiles of the distinct values, but repeats must count too",
         CANDIDATES,
         "boosting_thresholds(np.unique(X[:, j]))",
     ),
@@ -313,7 +313,7 @@ MISTAKES = [
         "grow(X, g, h, 1)",
     ),
     tree(
-        "the depth does not change on the way down, so the limit is never reached",
+        "below the root, max_depth does not stop the growth",
         "h[goes_left], depth + 1",
         "h[goes_left], depth",
         "h[goes_right], depth + 1",
@@ -343,14 +343,14 @@ MISTAKES = [
         "-float(g.mean())",
     ),
     tree(
-        "lam is not passed down, so the children use its default",
+        "below the root, lam is 1 whatever is given",
         "value = leaf_value(g, h, lam)",
         "value = leaf_value(g, h, 1.0 if depth else lam)",
         "h, lam, min_leaf",
         "h, 1.0 if depth else lam, min_leaf",
     ),
     tree(
-        "min_leaf is not passed down, so the children use its default",
+        "below the root, min_leaf is 5 whatever is given",
         "< 2 * min_leaf",
         "< 2 * (5 if depth else min_leaf)",
         "lam, min_leaf,",
@@ -362,24 +362,24 @@ MISTAKES = [
         "min_leaf)",
     ),
     tree(
-        "the split's feature is a position among the drawn columns, but is used as a column of X",
+        "a split names the wrong column, as if its place among the drawn ones were its index",
         "best_newton_split(X, g, h, lam, min_leaf, features)",
         "best_newton_split(X[:, features] if features else X, g, h, lam, min_leaf)",
         "leaf_value(g, h, lam)",
         "leaf_value(g, h, lam) if len(g) else 0.0",
     ),
     tree(
-        "when the drawn features offer no split, the node is a leaf; the others are not tried",
+        "a node whose drawn features offer no split is split on another, but should be a leaf",
         "min_leaf, features)",
         "min_leaf, features) or best_newton_split(X, g, h, lam, min_leaf)",
     ),
     tree(
-        "only the root draws features; max_features and rng must reach the children too",
+        "below the root every feature is searched, but each node makes its own draw",
         "max_features is not None",
         "max_features is not None and depth == 0",
     ),
     tree(
-        "features are drawn once for the whole tree; each node makes its own draw",
+        "the root's features serve the whole tree, but each node makes its own draw",
         "features = " + DRAW,
         f"features = drawn = drawn or {DRAW}",
         "value = leaf",
@@ -388,32 +388,32 @@ MISTAKES = [
         "drawn = None\n    return grow(",
     ),
     tree(
-        "features are drawn with replacement, so one can come up twice",
+        "a node searches the wrong features, as if they were drawn with replacement",
         "replace=False",
         "replace=True",
     ),
     tree(
-        "features are drawn by shuffling; use the very call that the task gives",
+        "a node searches other features than rng.choice gives; use the very call in the task",
         DRAW,
         "rng.permutation(X.shape[1])[:max_features].tolist()",
     ),
     tree(
-        "a node with fewer than 2 * min_leaf rows draws features, which shifts every later draw",
+        "a node searches the wrong features, as if one too small to split had drawn before it",
         " or len(g) < 2 * min_leaf",
         "",
     ),
     tree(
-        "nodes at the depth limit or too small to split also draw, which shifts later draws",
+        "a node searches the wrong features, as if every leaf before it had drawn too",
         STOP,
         f"{STOP}\n            max_features and {DRAW}",
     ),
     tree(
-        "a node whose g is all 0 skips its draw; it should draw even though it ends as a leaf",
+        "a node searches the wrong features, as if an earlier leaf had skipped its draw",
         "depth >= max_depth",
         "depth >= max_depth or not g.any()",
     ),
     tree(
-        "the right subtree is grown first, so it takes the left one's draws",
+        "a node searches the wrong features, as if the right subtree drew before the left",
         GROW_LEFT,
         "pass",
         GROW_RIGHT,
@@ -423,14 +423,14 @@ MISTAKES = [
         "the scores start at 0, not at base_score", "np.full(n, float(base_score))", "np.zeros(n)"
     ),
     boosting(
-        "an int base_score makes an array of ints, to which fractions cannot be added",
+        "an int base_score raises an error; the scores must be floats from the start",
         "float(base_score)",
         "base_score",
         "score = score +",
         "score +=",
     ),
     boosting(
-        "an int base_score makes an array of ints, which cuts the fraction off every score",
+        "with an int base_score the scores lose their fractions; make them floats from the start",
         "float(base_score)",
         "base_score",
         "score = score +",
@@ -438,12 +438,12 @@ MISTAKES = [
     ),
     boosting("the scores are updated without the learning rate", "learning_rate * tree", "tree"),
     boosting(
-        "each tree's prediction is subtracted; its values already point downhill",
+        "the scores move the wrong way; a tree's values already point downhill, so add them",
         "score + learning_rate",
         "score - learning_rate",
     ),
     boosting(
-        "g and h never change: update the scores, and take new derivatives in every round",
+        "every round works from the first g and h; update the scores and take new derivatives",
         UPDATE,
         "pass",
     ),
@@ -453,7 +453,7 @@ MISTAKES = [
         "score = base_score +",
     ),
     boosting(
-        "derivatives takes y first and the score second",
+        "the trees are grown as if `derivatives` were given the score first; it takes y first",
         "derivatives(y, score)",
         "derivatives(score, y)",
     ),
@@ -463,28 +463,30 @@ MISTAKES = [
         "score - y, np.ones(n)",
     ),
     boosting(
-        "the hessians are replaced by ones, which is wrong for the logistic loss",
+        "the trees are grown as if every hessian were 1; use the h that `derivatives` gives",
         "h[rows]",
         "np.ones(len(rows))",
     ),
     boosting(
-        "lam is not passed to the trees, so they use its default",
+        "the trees are grown with lam = 1, whatever is given",
         "max_depth, lam,",
         "max_depth, 1.0,",
     ),
     boosting(
-        "min_leaf is not passed to the trees, so they use its default", "lam, min_leaf,", "lam, 5,"
+        "the trees are grown with min_leaf = 5, whatever is given", "lam, min_leaf,", "lam, 5,"
     ),
     boosting(
-        "max_features and rng are not passed to the trees", SETTINGS, "max_depth, lam, min_leaf"
+        "the trees search every feature, whatever max_features is",
+        SETTINGS,
+        "max_depth, lam, min_leaf",
     ),
     boosting(
-        "no features are drawn when max_features is d, here or in grow_newton_tree; still draw",
+        "later draws are wrong, as if no features were drawn when max_features is d",
         "max_features, rng",
         "None if max_features == X.shape[1] else max_features, rng",
     ),
     boosting(
-        "features are drawn though max_features is None, here or in grow_newton_tree",
+        "later samples are wrong, as if features were drawn when max_features is None",
         "max_features, rng",
         "max_features or rng and X.shape[1], rng",
     ),
@@ -492,7 +494,7 @@ MISTAKES = [
         "subsample is ignored, and every tree is grown on all the rows", "subsample < 1", "False"
     ),
     boosting(
-        "rows are drawn even when subsample is 1, which shifts the feature draws",
+        "the trees search the wrong features, as if rows were drawn when subsample is 1",
         "subsample < 1",
         "rng is not None",
     ),
@@ -504,17 +506,17 @@ MISTAKES = [
         "subsample < 1 and not trees",
     ),
     boosting(
-        "the sample can be too small to split: it needs at least 2 * min_leaf rows",
+        "the sample is too small: it has max(int(n * subsample), 2 * min_leaf) rows, or all n",
         SAMPLE_SIZE,
         "int(n * subsample)",
     ),
     boosting(
-        "the sample's size is rounded to the nearest number or up; it should be rounded down",
+        "the sample has one row too many: n * subsample is rounded down",
         "int(n * subsample)",
         "round(n * subsample)",
     ),
     boosting(
-        "rows are drawn with rng.choice; use the very call that the task gives",
+        "the sample is not the start of rng.permutation(n); use the very call in the task",
         f"rng.permutation(n)[: {SAMPLE_SIZE}]",
         f"rng.choice(n, min(n, {SAMPLE_SIZE}), replace=False)",
     ),
@@ -545,12 +547,12 @@ MISTAKES = [
     ),
     stages("the scores start at 0, not at base_score", "float(model.base_score)", "0.0"),
     stages(
-        "every stage is the same array, updated in place, so all show the final scores",
+        "every stage shows the final scores, as when one array is updated in place",
         "stages.append(stages[-1] + model.learning_rate * tree.predict(X))",
         "stages[-1] += model.learning_rate * tree.predict(X)\n        stages.append(stages[-1])",
     ),
     stages(
-        "an int base_score makes an array of ints, which cuts the fraction off every score",
+        "with an int base_score the scores lose their fractions; make them floats from the start",
         "float(model.base_score)",
         "model.base_score",
         "stages.append(",
@@ -595,7 +597,7 @@ MISTAKES = [
         "losses[best_round] - 1e-6",
     ),
     forest(
-        "the trees predict -y: a leaf steps against g, so g must be the negated targets",
+        "the trees predict -y; a leaf steps against g, so g must be the negated targets",
         "-y[rows]",
         "y[rows]",
     ),
@@ -604,7 +606,7 @@ MISTAKES = [
         "0.0, min_leaf",
         "1.0, min_leaf",
     ),
-    forest("min_leaf is not passed to the trees, so they use its default", "0.0, min_leaf", "0.0"),
+    forest("the trees are grown with min_leaf = 5, whatever is given", "0.0, min_leaf", "0.0"),
     forest(
         "every tree sees each row exactly once; a bootstrap sample draws with replacement",
         BOOTSTRAP,

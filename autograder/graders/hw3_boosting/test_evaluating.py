@@ -28,16 +28,18 @@ def test_stages_seeded(rng):
 
 @check("staged_scores")
 def test_stages_shapes(rng):
-    """No trees, a single row, and a tree that is one leaf"""
+    """No trees, a single row, trees that are one leaf, and many equal trees"""
     yield call(Ensemble(2.5, 0.1, []), ranks(3))
-    yield call(Ensemble(0.5, 0.2, [Node(3.0)]), ranks(1, 2))
+    yield call(Ensemble(0.0, 0.0123456, [Node(0.0)] + [Node(0.3)] * 11), ranks(1, 2))
 
 
 @check("staged_scores")
 def test_stages_ints(rng):
     """An int for the base score or the learning rate, and rows on a threshold"""
-    trees = [Node(0.0, 0, 1.0, Node(-1.25), Node(0.75)), stump(rng, 0, 0.0)]
-    return [call(Ensemble(base, rate, trees), ranks(3)) for base, rate in ((0, 0.5), (2, 1))]
+    trees = [Node(0.0, 0, 1.0, Node(-1.25), Node(2.5)), stump(rng, 0, 0.0)]
+    return [
+        call(Ensemble(base, rate, trees), ranks(3)) for base, rate in ((0, 0.5), (-700, 2), (2, 0))
+    ]
 
 
 @check("early_stopping", weight=3, general=True, verify=right_rounds)
@@ -54,7 +56,7 @@ def test_stopping_seeded(rng):
 def test_stopping_patience(rng):
     """A new best restarts the wait, but none counts after the stop"""
     losses = [0.9, 0.5, 0.7, 0.6, 0.4, 0.8, 0.7, 0.6, 0.1, 0.2]
-    return [call(losses, 1), call(losses, 2), call(floats(*losses), 3)]
+    return [call(losses, 1), call(losses, 2), call(floats(*losses), 3), call(losses * 3, 12)]
 
 
 @check("early_stopping", verify=right_rounds)
@@ -69,7 +71,9 @@ def test_stopping_ends(rng):
     """The best is the first or the last loss, or the losses end before patience does"""
     yield call([0.4], 1)
     yield call([0.2, 0.5, 0.4, 0.3], 2)
-    yield call([3000.0, 2000.0, 1500.0], 1)
+    yield call([3e12, 2e12, 1.5e12], 1)
+    yield call([0.5, 0.0, 0.25, 0.25, -0.75, -0.5], 3)
+    yield call([0.0, 0.25, 0.125], 2)
     yield call(floats(0.6, 0.3, 0.4), 5)
 
 
@@ -94,7 +98,9 @@ def test_bias_shapes(rng):
 
 @check("bias_variance", verify=right_parts)
 def test_bias_or_variance_alone(rng):
-    """Variance without bias, and bias without variance"""
+    """Variance without bias, bias without variance, and very little of either"""
     truth = floats(1, -2, 4)
     yield call(truth + np.array([[0.125], [-0.125]]), truth)
     yield call(np.tile(truth + floats(1000, -1000, 0), (2, 1)), truth)
+    # Two fits are the same, all agree on one point, and both results are tiny.
+    yield call(np.array([[1.0, 0.0], [1.0, 0.0], [1.0, 0.0037]]), floats(1, 0))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graders.data import few_values, generator, labels, reals
+from graders.data import few_values, generator, labels, reals, rival_features
 from graders.hw3_boosting.inputs import floats, gradients, hessians, one_outlier, ranks
 from graders.hw3_boosting.rules import right_forest, right_tree
 from grovelab.checks import call, check
@@ -17,7 +17,7 @@ def test_tree_seeded(rng):
     """Small data sets with unequal hessians"""
     yield call(*seeded(rng, 5, 2), 1, 0.25, 1)
     yield call(*seeded(rng, 13, 2), 2, lam=0.5, min_leaf=2)
-    yield call(*seeded(rng, 17, 3), 3, 0.1, 2)
+    yield call(*seeded(rng, 14, 3), 3, 0.1, 2)
 
 
 @check("grow_newton_tree", weight=2, verify=right_tree)
@@ -27,8 +27,8 @@ def test_tree_stops(rng):
     yield call(ranks(2), floats(-1, 3), h[:2], 0, 1.0, 1)
     yield call(ranks(8), g, h, 2, 0, 1)
     yield call(ranks(8), g, h, 5, 0, 2)
-    # The largest gradient comes off each time, so the tree is five splits deep.
-    yield call(ranks(6), 4.0 ** np.arange(6), h[:6], 30, 0, 1)
+    # The largest gradient comes off each time, so the tree is seven splits deep.
+    yield call(ranks(8), 4.0 ** np.arange(8), h, 30, 0, 1)
     yield call(ranks(4), np.zeros(4), h[:4], 2, 1.0, 1)
     yield call(ranks(4), np.full(4, 2.0), h[:4], 2, 1.0, 1)
     yield call(ranks(1), floats(3), h[:1], 2, 1.0, 1)
@@ -46,11 +46,11 @@ def test_tree_settings(rng):
 
 @check("grow_newton_tree", verify=right_tree)
 def test_tree_candidates(rng):
-    """Repeated values, tiny gradients, and quantiles taken from each node's own rows"""
+    """Repeated and close values, tiny g and h, and quantiles from each node's own rows"""
     yield call(few_values(rng, 12, 2, count=3), gradients(rng, 12), np.ones(12), 3, 0.0, 1)
     yield call(ranks(4), floats(-3e-4, -2e-4, 1e-4, 3e-4), np.ones(4), 2, 0.0, 1)
+    yield call(rival_features(), -floats(9, 8, 9, 1, 0, 1) / 1e3, np.full(6, 1e-5), 1, 0, 1)
     g = np.repeat([-8.0, -5.0, 4.0, 7.0], [7, 7, 7, 9])
-    yield call(rng.permutation(30)[:, None] * 1.0, gradients(rng, 30), np.ones(30), 1, 0.0, 3)
     yield call(ranks(30), g, np.ones(30), 2, 0.0, 3)
 
 
@@ -69,7 +69,6 @@ def test_tree_draws(rng):
     X[3:7] = 3  # the leaf that draws has nothing to split on either
     data = X, g, np.ones(17), 3, 0, 2
     yield call(*data, max_features=1, rng=np.random.default_rng(1))
-    yield call(*data, max_features=1, rng=np.random.default_rng(2))
     yield call(*data, max_features=2, rng=np.random.default_rng(3))
 
 
@@ -84,13 +83,16 @@ def test_forest_seeded(rng):
 def test_forest_limits(rng):
     """max_depth and min_leaf reach every tree"""
     X, y = ranks(12), np.arange(12.0) ** 2
-    for max_depth, min_leaf in ((0, 1), (3, 1), (4, 3)):
+    for max_depth, min_leaf in ((0, 1), (2, 1), (4, 3)):
         yield call(X, y, 2, max_depth, min_leaf, np.random.default_rng(max_depth))
+    # The largest target comes off each time, so the tree is deep.
+    yield call(X[:8], 4.0 ** np.arange(8) / 7, 1, 30, 1, np.random.default_rng(0))
 
 
 @check("fit_forest", verify=right_forest)
 def test_forest_edges(rng):
-    """Class labels, a single row, and no trees"""
-    yield call(few_values(rng, 10, 2), labels(rng, 10, 5), 2, 2, 1, generator(rng))
-    yield call(ranks(1), floats(2.5), 1, 2, 1, generator(rng))
+    """Class labels, many features, a single row, and no trees"""
+    yield call(few_values(rng, 10, 2), labels(rng, 10, 5), 1, 2, 1, generator(rng))
+    yield call(rival_features(), np.repeat([-9.0, 0.0], 3), 1, 1, 1, np.random.default_rng(1))
+    yield call(ranks(1), floats(2.5), 2, 2, 1, generator(rng))
     yield call(ranks(2), floats(1, 2), 0, 2, 1, generator(rng))

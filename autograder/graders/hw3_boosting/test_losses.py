@@ -3,7 +3,7 @@
 import numpy as np
 
 from graders import figures
-from graders.data import labels, reals
+from graders.data import labels, mixed_labels, reals
 from graders.hw3_boosting.inputs import floats, gradients
 from graders.hw3_boosting.rules import pair_of
 from grovekit.compare import as_items, require_equal
@@ -24,16 +24,21 @@ def regression_checks(loss):
     @check(task, weight=3, general=True, verify=right_derivatives)
     def seeded(rng):
         """Scores above and below their targets"""
-        for n in (3, 16):
+        for n in rng.integers((6, 12), (12, 20)):
             y, score = targets_and_scores(rng, n)
-            yield call(y, score, 2.5) if loss == "huber" else call(y, score)
+            yield (
+                call(y, score, rng.integers(500, 4000) / 1000)
+                if loss == "huber"
+                else call(y, score)
+            )
 
     @check(task, verify=right_derivatives)
     def edges(rng):
-        """Perfect scores, tiny and huge residuals, and a single row"""
-        yield call(floats(2, 0, -1.5), floats(2, 0, 1))
+        """Perfect scores, residuals that are tiny, huge or cancel, and a single row"""
+        yield call(floats(2, 0, -1.5, 1), floats(2, 0, 1, -1.5))
+        yield call(floats(3000.001, 2), floats(3000.002, 2))
         yield call(floats(0, 0, 1e6, -3e4), floats(1e-9, -1e-4, -2e6, 5e4))
-        yield call(floats(0.5), floats(-0.25))
+        yield call(floats(0.5), floats(0.5))
 
     @check(task)
     def lecture(rng):
@@ -60,7 +65,7 @@ test_huber_seeded, test_huber_edges, test_huber_lecture = regression_checks("hub
 def test_huber_delta(rng):
     """Residuals inside, on and beyond delta, which may be small, an int or left out"""
     y, score = np.ones(6), floats(-3, -1, 0.25, 1.125, 2.5, 4)
-    return [call(y, score), call(y, score, delta=0.25), call(y, score, 2)]
+    return [call(y, score), call(y, score, delta=0.25), call(y, score, 2), call(y, 40 * score, 50)]
 
 
 @check("logistic_derivatives", weight=3, general=True, verify=right_derivatives)
@@ -79,17 +84,16 @@ def test_logistic_floor(rng):
 
 @check("logistic_derivatives", verify=right_derivatives)
 def test_logistic_extremes(rng):
-    """A score of 0, and scores too large for exp"""
+    """A score of 0, scores that look like probabilities, and scores too large for exp"""
     yield call(floats(1), floats(0))
-    yield call(floats(0, 1), floats(800, 1e300))
-    yield call(floats(0, 1), floats(-1e300, -800))
+    yield call(floats(0, 0), floats(0.25, 1))
+    yield call(floats(0, 1, 0, 1), floats(800, 1e300, -1e300, -800))
 
 
 @check("log_odds", weight=3, general=True)
 def test_odds_seeded(rng):
     """Labels with fewer ones than zeros, and with more"""
-    for n, fewest, most in ((7, 1, 3), (23, 12, 22), (41, 1, 40)):
-        yield call(labels(rng, n, rng.integers(fewest, most + 1)))
+    return [call(mixed_labels(rng, majority)) for majority in (0, 1)]
 
 
 @check("log_odds")
@@ -100,9 +104,10 @@ def test_odds_pure(rng):
 
 @check("log_odds")
 def test_odds_balanced_and_rare(rng):
-    """Balanced classes, and a very rare one"""
+    """Balanced classes, and either class very rare"""
     yield call(floats(1, 0))
     yield call(1.0 * (np.arange(2000) < 1)).shown_as("log_odds(1.0 * (np.arange(2000) < 1))")
+    yield call(1.0 * (np.arange(1200) > 0)).shown_as("log_odds(1.0 * (np.arange(1200) > 0))")
 
 
 def right_loss(actual, expected, *_):
@@ -123,7 +128,7 @@ def test_loss_seeded(rng):
 def test_loss_confident(rng):
     """Scores near 15 and -15, right and wrong"""
     yield call(floats(0, 1), floats(15, -14.5))
-    yield call(floats(1, 0, 1), floats(15, -15, 8))
+    yield call(floats(1, 0, 1, 0), floats(15, -15, 8, 0))
 
 
 @check("log_loss", verify=right_loss)
@@ -131,3 +136,4 @@ def test_loss_small_scores(rng):
     """A single row, one class alone, and scores that look like probabilities"""
     yield call(floats(1), floats(0))
     yield call(np.zeros(3), floats(0.2, 0.9, 0.5))
+    yield call(np.ones(4), floats(-2, 1, 1, 0))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graders.data import few_values, reals
+from graders.data import reals, rival_features
 from graders.hw3_boosting.inputs import floats, gradients, hessians, one_outlier, ranks
 from graders.hw3_boosting.rules import right_split
 from grovelab.checks import call, check
@@ -22,7 +22,7 @@ def test_value_seeded(rng):
 def test_value_without_penalty(rng):
     """lam = 0, also when the hessians are tiny"""
     yield call(gradients(rng, 3), hessians(rng, 3), 0)
-    yield call(floats(1, 0.5), floats(0.002, 0.003), 0.0)
+    yield call(floats(4e-7, 0, 4e-7), floats(0.002, 0.003, 0.002), 0.0)
     # The logistic loss's least hessians. A harmless 1e-12 in the divisor does not show.
     yield call(floats(-1, -1), floats(1e-6, 2e-6), 0.0)
 
@@ -61,8 +61,11 @@ def test_gain_not_positive(rng):
 def test_gain_without_penalty(rng):
     """lam = 0, at tiny and large scales, with gradients that cancel"""
     g, goes_left = floats(3, -1, -4.5, 0.5, 2), np.array([False, False, True, True, False])
-    yield call(g / 100, floats(0.002, 0.001, 0.004, 0.001, 0.002), goes_left, 0)
-    yield call(g * 1e4, hessians(rng, 5), ~goes_left, 0.0)
+    yield call(g * 1e4, hessians(rng, 5), goes_left, 0.0)
+    # Small enough to show 1e-9 in a divisor, but not a harmless 1e-12. One side's sum is 0.
+    g, h = floats(3, 0, -3, 4, 5) / 1e4, floats(1, 2, 1, 3, 1) / 1e5
+    yield from (call(g, h, side, 0) for side in (np.arange(5) < 3, np.arange(5) >= 3))
+    yield call(floats(2, 2), floats(0.5, 3), np.array([False, True]), 0)
 
 
 def step_in(rng, n, d, feature):
@@ -84,11 +87,17 @@ def test_split_seeded(rng):
 @check("best_newton_split", verify=right_split)
 def test_split_candidates(rng):
     """Repeated values, constant columns, ties, near ties, and more values than candidates"""
-    X = np.column_stack([np.full(28, 7.0), few_values(rng, 28)])
-    yield call(X, gradients(rng, 28), np.ones(28), 0, 1)
+    # No gradient is positive. The hessians show 1e-9 in a divisor, but not a harmless 1e-12.
+    yield call(rival_features(), -floats(9, 8, 9, 1, 0, 1) / 1e3, np.full(6, 1e-5), 0, 1)
+    # Over 24 rows, but only three distinct values, so the candidates are not quantiles.
+    x = rng.permutation(np.repeat([-1.0, 0.0, 2.0], [1, 13, 14]))
+    yield call(x[:, None], np.where(x < 0, 9.0, x), np.ones(28), 0, 1)
     # The candidates are quantiles, which the repeated value shifts, and the last is best.
     x = rng.permutation(np.concatenate([np.arange(42.0), np.zeros(4)]))
     yield call(x[:, None], np.where(x > 39, 9.0, -1.0), np.ones(46), 1.0, 1)
+    # Exactly 24 distinct values are all candidates; of the quantiles of 25, the first is best.
+    for n in (24, 25):
+        yield call(ranks(n), one_outlier(n), np.ones(n), 1.0, 1)
     yield call(ranks(4, 2), floats(2, -1, -1, 2), np.ones(4), 0.0, 1)
     # The middle feature wins by 1e-7, which is not a tie.
     yield call(1.0 * (ranks(4, 3) > [0, 2, 0]), floats(1, 0, 0, 1.0000001), np.ones(4), 0, 1)
@@ -135,6 +144,8 @@ def test_split_or_none(rng):
     yield call(ranks(1), floats(2), h[:1], 1.0, 1)
     yield call(*XOR, h, 1.0, 1)
     yield call(ranks(3), floats(-2, 0, 3), h[:3], 1.0, 1)
+    # The right side's gradients cancel.
+    yield call(floats(-1, 1, 1)[:, None], floats(3, 2, -2), h[:3], 1.0, 1)
     # The gains are 0.4e-9 and 1.7e-9: further apart than a tie, by far more than rounding.
     yield call(ranks(3) / 1024, floats(0, 0, 5e-5), h[:3], 0, 1)
     yield call(ranks(4) * 1e6, floats(1e4, 1e4, 1.1e4, 1.1e4), h, 0, 1)

@@ -30,7 +30,7 @@ MISTAKES = [
         "loss, y * loss",
     ),
     derivatives(
-        "the exponent lacks its minus sign, so right answers cost the most",
+        "the exponent lacks its minus sign: the loss is exp(-y * score)",
         "np.exp(-y * score)",
         "np.exp(y * score)",
     ),
@@ -62,7 +62,7 @@ MISTAKES = [
         "",
     ),
     best_stump(
-        "the swapped stump's error is taken from 1, but the weights need not sum to 1",
+        "the stump is not the best when the weights do not sum to 1, which they need not",
         "weights / weights.sum()",
         "weights",
     ),
@@ -88,7 +88,7 @@ MISTAKES = [
     ),
     best_stump("only the first feature is searched", "enumerate(X.T)", "enumerate(X.T[:1])"),
     best_stump(
-        "the leaves are the other way round from those whose error you measured",
+        "the split is right, but its leaves are the wrong way round",
         "Node(left), Node(-left)",
         "Node(-left), Node(left)",
     ),
@@ -125,17 +125,18 @@ MISTAKES = [
         "Node(0.0, feature, X[X[:, feature] > threshold, feature].min(),",
     ),
     best_stump(
-        "the kit's quantile thresholds skip some values; here each but the largest is tried",
+        "among many values only quantiles are tried, but each value except the largest must be",
         "thresholds = np.unique(x)[:-1]",
-        "from grovekit import tree_thresholds\n        thresholds = tree_thresholds(x)",
+        "from grovekit import tree_thresholds\n"
+        "        thresholds = np.setdiff1d(tree_thresholds(x), x.max())",
     ),
     best_stump(
-        "`/=` changes the caller's weights; make a new array",
+        "the caller's weights are changed; make a new array, since `/=` works in place",
         "shares = weights / weights.sum()",
         "shares = weights\n    shares /= weights.sum()",
     ),
     best_stump(
-        "your allowance for ties is too wide: it is 1e-9 of the total weight",
+        "with tiny weights a worse stump is chosen; errors tie within 1e-9 of the total weight",
         "least + 1e-9",
         "least + 1e-9 / weights.sum()",
     ),
@@ -150,19 +151,19 @@ MISTAKES = [
     ),
     stump_weight("the factor 1/2 is missing", "0.5 * ", ""),
     stump_weight(
-        "the fraction is upside down, so good stumps get negative weights",
+        "the sign is reversed: an error below 0.5 should give a positive weight",
         "(1 - error) / error",
         "error / (1 - error)",
     ),
     stump_weight("the logarithm is to base 2, but must be the natural one", "np.log(", "np.log2("),
-    stump_weight("the error is not clipped, so 0 and 1 break the formula", CLIP, "float(error)"),
+    stump_weight("the error is not clipped to [1e-10, 1 - 1e-10]", CLIP, "float(error)"),
     stump_weight(
         "the error is clipped from below only, so an error of 1 breaks the logarithm",
         CLIP,
         "max(error, 1e-10)",
     ),
     stump_weight(
-        "you add 1e-10 where the task clips, which also moves errors inside the range",
+        "an error near 0 or 1 is shifted by 1e-10, but should only be clipped to the range",
         CLIP,
         "float(error)",
         "(1 - error) / error",
@@ -181,10 +182,12 @@ MISTAKES = [
         "weights.sum()",
     ),
     reweight(
-        "the exponent has the wrong sign, so the rows that are right gain weight", "-alpha", "alpha"
+        "the weights move the wrong way: the exponent is -alpha * y * predictions",
+        "-alpha",
+        "alpha",
     ),
     reweight(
-        "only the wrong rows change, but with this alpha the right rows must shrink too",
+        "the weights move half as far as they should: both right and wrong rows must change",
         "-alpha * y * predictions",
         "alpha * (y != predictions)",
     ),
@@ -194,7 +197,7 @@ MISTAKES = [
         "np.exp",
     ),
     reweight(
-        "`*=` changes the caller's array; make a new one",
+        "the caller's weights are changed; make a new array, since `*=` works in place",
         "moved: Array = weights * np.exp(-alpha * y * predictions)",
         "weights *= np.exp(-alpha * y * predictions)\n    moved = weights",
     ),
@@ -204,7 +207,7 @@ MISTAKES = [
         "moved.mean()",
     ),
     fit_adaboost(
-        "the weights never change, so every round finds the same stump",
+        "a later round repeats the first stump, as if the weights had never changed",
         "weights = reweight(",
         "reweight(",
     ),
@@ -214,12 +217,12 @@ MISTAKES = [
         "wrong.mean()",
     ),
     fit_adaboost(
-        "the first weights do not sum to 1, so the first error is not a share",
+        "the model is empty though the first stump is useful; an error is a share of the weight",
         "np.full(len(y), 1 / len(y))",
         "np.ones(len(y))",
     ),
     fit_adaboost(
-        "each round reweights the equal weights, not those of the round before",
+        "from the third round on the weights are wrong, as if each round reweighted equal ones",
         "reweight(weights,",
         "reweight(np.ones(len(y)),",
     ),
@@ -253,20 +256,26 @@ MISTAKES = [
         "0.5 - 1e-9",
         "0.5 - 1e-6",
     ),
-    fit_adaboost("there is one round too few", "range(n_rounds)", "range(1, n_rounds)"),
+    fit_adaboost(
+        "boosting ends before n_rounds, though nothing calls for a stop",
+        "range(n_rounds)",
+        "range(1, n_rounds)",
+    ),
     fit_adaboost(
         "each pair has the stump first, but alpha comes first",
         "append((alpha, stump))",
         "append((stump, alpha))",
     ),
-    fit_adaboost("there is one round too many", "range(n_rounds)", "range(n_rounds + 1)"),
     fit_adaboost(
-        "`reweight` is given the stump's error, but needs its alpha",
+        "the model has more than n_rounds stumps", "range(n_rounds)", "range(n_rounds + 1)"
+    ),
+    fit_adaboost(
+        "from the second round on the weights are wrong, as if the error stood in for alpha",
         "predictions, alpha)",
         "predictions, error)",
     ),
     fit_adaboost(
-        "each stump is chosen on equal weights, not on this round's",
+        "boosting ends after one stump; each round must find the best stump for its own weights",
         "best_stump(X, y, weights)",
         "best_stump(X, y, np.ones(len(y)))",
     ),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graders.data import few_values, reals
+from graders.data import few_values, reals, rival_features
 from graders.hw4_adaboost.inputs import XOR, line, signs
 from graders.hw4_adaboost.rules import Candidates, right_model
 from grovelab.checks import call, check
@@ -19,16 +19,17 @@ def inseparable(rng, n, features):
 @check("fit_adaboost", weight=4, general=True, verify=right_model)
 def test_boost_on_seeded_data(rng):
     """A few rounds on small data sets"""
-    for n, n_rounds in ((6, 2), (9, 4), (13, 6)):
+    for n, n_rounds in ((6, 2), (8, 3), (10, 4)):
         yield call(*inseparable(rng, n, reals), n_rounds)
 
 
 @check("fit_adaboost", verify=right_model)
 def test_boost_counts_rounds(rng):
-    """No round, one round, and repeated values"""
+    """No round, one round, one class alone, and repeated values"""
     yield call(*line("--+-+"), 0)
     yield call(*line("--+-+"), 1)
-    yield call(*inseparable(rng, 12, few_values), 4)
+    yield call(*line("+++"), 1)
+    yield call(*inseparable(rng, 9, few_values), 2)
 
 
 @check("fit_adaboost", verify=right_model)
@@ -36,7 +37,7 @@ def test_boost_stops_when_perfect(rng):
     """A stump that misclassifies no row is kept, and is the last"""
     # With n a power of two, the error is exactly 0 however it is summed.
     yield call(*line("+-"), 3)
-    yield call(*line("+-++", x=(4, 1, 2, 3)), 2)
+    yield call(rival_features()[1:5, 2:], np.array([-1.0, -1.0, 1.0, 1.0]), 2)
 
 
 @check("fit_adaboost", verify=right_model)
@@ -51,7 +52,7 @@ def test_boost_stops_at_a_half(rng):
 @check("fit_adaboost", verify=right_model)
 def test_boost_goes_on(rng):
     """Nothing else stops it: not a vote that gets every row right, nor an error near 0 or 0.5"""
-    yield call(*line("+-+-"), 12)
+    yield call(*line("+-+-", x=(-1, 0, 1, 2)), 6)
     # The first stump misclassifies one row in 111.
     yield call(*line("-" * 55 + "+" * 55 + "-", x=[1] * 55 + [2] * 55 + [3]), 2)
     # The errors creep up on 0.5, and are about 3e-7 short of it in round 9.

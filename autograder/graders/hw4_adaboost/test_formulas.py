@@ -25,20 +25,21 @@ def test_derivatives_at_zero(rng):
 @check("exponential_derivatives")
 def test_derivatives_far_out(rng):
     """Large scores, right and wrong"""
-    yield call(np.array([1.0, -1.0, 1.0, -1.0]), np.array([-60.0, 25.0, 15.0, -30.0]))
+    yield call(np.array([1.0, -1.0, 1.0, -1.0]), np.array([-200.0, 25.0, 15.0, -30.0]))
 
 
 @check("stump_weight", weight=3, general=True)
 def test_alpha_on_seeded_errors(rng):
     """Errors below 0.5"""
-    for low, high in ((10, 200), (200, 490)):
-        yield call(rng.integers(low, high) / 1000)
+    for low, high in ((10_000, 200_000), (200_000, 490_000)):
+        yield call(rng.integers(low, high) / 1e6)
 
 
 @check("stump_weight")
 def test_alpha_from_a_half(rng):
     """Errors of 0.5 and above"""
     yield call(0.5)
+    yield call(0.5004)
     yield call(0.8)
 
 
@@ -52,7 +53,7 @@ def test_alpha_is_clipped(rng):
 @check("stump_weight")
 def test_alpha_inside_the_clip(rng):
     """Errors just inside the clipping range are left as they are"""
-    yield call(1e-9)
+    yield call(1.25e-9)
     yield call(0.9999999)
 
 
@@ -85,14 +86,17 @@ def test_reweight_any_alpha(rng):
     """An alpha that is zero, negative or large"""
     for alpha in (0, -0.7, 11.5):
         yield call(positive_weights(rng, 4), *some_wrong(rng, 4), alpha)
+    # The wrong row is so light that even this alpha leaves the other a share.
+    yield call(np.array([1.0, 1e-10]), np.array([1.0, -1.0]), np.ones(2), 11.5)
 
 
 @check("reweight")
 def test_reweight_all_alike(rng):
-    """Every row right, or every row wrong"""
+    """Every row right, a single row that is wrong, and one class alone"""
     y = signs(rng, 3)
     yield call(positive_weights(rng, 3), y, y.copy(), 2)
-    yield call(positive_weights(rng, 3), y, -y, 0.4)
+    yield call(np.array([3.0]), y[:1], -y[:1], 0.4)
+    yield call(np.array([1.0, 1.0, 2.0]), -np.ones(3), y, 0.4)
 
 
 def stump(feature, threshold, left, root=0.0):
@@ -128,6 +132,9 @@ def test_margins_on_thresholds(rng):
 
 @check("margins")
 def test_margins_of_even_votes(rng):
-    """Votes that cancel, and tiny alphas"""
+    """Votes that cancel, stumps that come again, and tiny and large alphas"""
+    cuts = [(0.5, 0.0, 1.0)] * 2 + [(0.25, 0.0, 1.0), (11.5, 0.0, -1.0), (4e-4, -1.0, 1.0)]
+    model = [(alpha, stump(0, threshold, left)) for alpha, threshold, left in cuts]
+    yield call(model, *line("+-++-", x=(-1, 0, 1e-10, 0, -2)))
     yield call([(0.5, stump(0, 1.5, -1.0)), (0.5, stump(0, 2.5, 1.0))], *line("+--"))
     yield call([(3e-4, stump(0, 1.5, -1.0)), (1e-4, stump(0, 2.5, 1.0))], *line("--+"))

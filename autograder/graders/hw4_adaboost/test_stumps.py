@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graders.data import few_values, reals
+from graders.data import few_values, reals, rival_features
 from graders.hw4_adaboost.inputs import XOR, line, positive_weights, signs
 from graders.hw4_adaboost.rules import Candidates, right_stump
 from grovelab.checks import call, check
@@ -33,7 +33,7 @@ def test_stump_on_seeded_data(rng):
 def test_stump_candidates(rng):
     """The candidates are all of a feature's distinct values but the largest"""
     yield call(*line("+--", x=(-2, 7, 3)), np.ones(3))
-    yield call(*line("+--", x=(0.0003, 0.0001, 0.0002)), np.ones(3))
+    yield call(rival_features()[1:5], np.repeat([1.0, -1.0], 2), np.ones(4))
     # The best cut comes last both in the rows and in a Python set of them.
     yield call(*line("-++", x=(8, 1, 2)), np.ones(3))
     # Calling every row +1 would beat each true stump.
@@ -60,6 +60,9 @@ def test_stump_among_repeats(rng):
 @check("best_stump", verify=right_stump)
 def test_stump_without_signal(rng):
     """Two different leaves, even with one class, one majority on both sides, or XOR"""
+    # Both sides are mostly +1, and the right one has more to lose; then the left one.
+    for x in ((1, 1, 2), (2, 2, 1)):
+        yield call(*line("+-+", x), np.array([2.0, 1.0, 4.0]))
     yield call(*line("+++"), np.array([2.0, 3.0, 1.0]))
     yield call(*line("--+-"), np.array([2.0, 4.0, 1.0, 3.0]))
     yield call(*XOR, np.full(4, 0.25))
@@ -75,5 +78,7 @@ def test_stump_weighs_exactly(rng):
     yield call(*line("-+-+"), np.array([2.0, 1.0, 1.000001, 2.0]))
     yield call(*line("-+-+"), np.array([2.0, 1.000001, 1.0, 2.0]))
     yield call(*line("--+"), np.array([1.0, 1e-7, 1.0]))
+    # Two light rows against one that outweighs them, by less than 1e-9.
+    yield call(*line("+++", x=(1, 1, 2)), np.array([1e-10, 1e-10, 5e-10]))
     # Gini impurity and entropy prefer the cut at 1, which leaves one side pure.
     yield call(*line("-+-+"), np.array([20.0, 9.0, 10.0, 11.0]))

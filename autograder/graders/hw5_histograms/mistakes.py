@@ -80,7 +80,7 @@ MISTAKES = [
         "h",
     ),
     exact(
-        "you look the threshold up in the unsorted x, by a position in the sorted rows",
+        "the threshold comes from the wrong row, as if looked up in the unsorted x",
         "x[cuts[first]]",
         "x[np.argsort(order)][cuts[first]]",
     ),
@@ -89,7 +89,7 @@ MISTAKES = [
         "the rows do not come in order of x; sort them first", "np.argsort(x)", "np.arange(len(x))"
     ),
     exact(
-        "sorting in place changes the caller's x; sort a copy",
+        "the caller's x is left in another order; sort a copy",
         "x, running_g, running_h = x[order],",
         "x.sort()\n    running_g, running_h =",
     ),
@@ -122,12 +122,12 @@ MISTAKES = [
         f"np.ptp(g) == 0 or {EXACT_STOP}",
     ),
     exact(
-        "there may be no admissible cut, and an empty array has no maximum",
+        "with no admissible cut it raises an error, but should return None",
         BEST_GAIN,
         "gains.max()",
     ),
     exact(
-        "a table of all rows against all thresholds is quadratic; use running sums in sorted order",
+        "many rows take too much memory; use running sums in sorted order",
         "running_g[cuts], running_h[cuts]",
         "[(x <= x[cuts, None]) @ v[order] for v in (g, h)]",
     ),
@@ -179,7 +179,7 @@ MISTAKES = [
         "np.arange(1, max_bins + 1) / max_bins",
     ),
     edges(
-        "np.percentile takes levels from 0 to 100, np.quantile from 0 to 1",
+        "the quantiles' levels are 100 times too small; np.percentile takes 0 to 100",
         "np.quantile",
         "np.percentile",
     ),
@@ -193,9 +193,7 @@ MISTAKES = [
         QUANTILES,
         f"{QUANTILES}[:-1]",
     ),
-    edges(
-        "a set has no order, and the edges must ascend", QUANTILES, f"np.array([*set({QUANTILES})])"
-    ),
+    edges("the edges are right, but do not ascend", QUANTILES, f"np.array([*set({QUANTILES})])"),
     edges(
         "your bins have equal widths; they should hold about equally many rows",
         QUANTILES,
@@ -207,7 +205,7 @@ MISTAKES = [
         f"np.setdiff1d({QUANTILES}, distinct[-1])",
     ),
     edges(
-        "sorting in place changes the caller's x; sort a copy",
+        "the caller's x is left in another order; sort a copy",
         "present = x",
         "x.sort()\n    present = x",
     ),
@@ -218,7 +216,7 @@ MISTAKES = [
         "len(edges)",
     ),
     values(
-        "NaN lands in bin 0, since no comparison with it is true; test for it first",
+        "NaN lands in bin 0, but has a bin of its own; test for it first",
         "len(edges) + 1",
         "0",
     ),
@@ -240,12 +238,12 @@ MISTAKES = [
         f"{SEARCH}.astype(float)",
     ),
     values(
-        "one byte is too small: there may be more than 256 bins",
+        "bin numbers above 255 come out wrong; one byte cannot hold them",
         f"{SEARCH})",
         f"{SEARCH}).astype(np.uint8)",
     ),
     build(
-        "an indexed += adds only once to a bin that occurs several times",
+        "a bin with several rows holds only the last, as happens with an indexed +=",
         SUMS,
         "sums = np.zeros((3, n_bins))\n    sums[:, bins] += [g, h, np.ones(len(g))]",
     ),
@@ -287,7 +285,7 @@ MISTAKES = [
         "child - parent",
     ),
     sibling(
-        "subtracting in place overwrites the parent's histogram; make a new array",
+        "the parent's histogram is changed; make a new array, since `-=` works in place",
         "parent - child",
         "np.subtract(parent, child, out=parent)",
     ),
@@ -405,7 +403,7 @@ MISTAKES = [
         "depth + 1 >= max_depth",
     ),
     tree(
-        "the right child is one level deeper than its parent, as the left is",
+        "the tree grows past max_depth on the right; both children are one level deeper",
         "else smaller, depth + 1",
         "else smaller, depth",
     ),
@@ -414,25 +412,25 @@ MISTAKES = [
         "depth == max_depth",
         "depth == max_depth or len(rows) <= 2 * min_leaf",
     ),
-    tree("the split search does not get this call's min_leaf", "lam, min_leaf)", "lam, 1)"),
+    tree("min_leaf is ignored: each side needs that many rows", "lam, min_leaf)", "lam, 1)"),
     tree(
         "min_leaf holds in every node, not in the root alone",
         "lam, min_leaf)",
         "lam, 1 if depth else min_leaf)",
     ),
     tree(
-        "the edges must be made with this call's max_bins",
+        "max_bins is ignored: every distinct value but the largest is an edge",
         "bin_edges(x, max_bins)",
         "bin_edges(x, 512)",
     ),
-    tree("the split search does not get this call's lam", "lam, min_leaf)", "1.0, min_leaf)"),
+    tree("the splits are chosen as if lam were 1", "lam, min_leaf)", "1.0, min_leaf)"),
     tree(
         "compare every feature's gain; the first feature with a split need not be best",
         "if split[-1] >= best - 1e-9 * max(1, best)",
         "",
     ),
     tree(
-        "bin 0 is a split like any other; test for None, not for truth",
+        "a cut after bin 0 is never made; mind that 0 is false in an `if`",
         "if split is not None",
         "if split and split[0]",
     ),
@@ -463,7 +461,7 @@ MISTAKES = [
     ),
     tree("a row that lies on the threshold goes left", "x <= node.threshold", "x < node.threshold"),
     tree(
-        "the node does not store missing_left, so it predicts wrongly for NaN",
+        "missing_left is False in a node whose missing rows go left",
         "node.left = grow(",
         "node.missing_left = False\n        node.left = grow(",
     ),
@@ -476,7 +474,7 @@ MISTAKES = [
         "        found = [",
     ),
     tree(
-        "each histogram needs len(edges) + 2 lines: the ordinary bins and the missing one",
+        "the last ordinary bin is taken for the missing one; a histogram has len(edges) + 2 lines",
         "len(cuts) + 2",
         "len(cuts) + 1",
     ),
@@ -486,19 +484,19 @@ MISTAKES = [
         "max_bins + 1",
     ),
     tree(
-        "missing_left must come from the chosen feature's split, not the last one tried",
+        "a node's missing_left is not that of its own best split",
         "node.threshold = ",
         "node.missing_left = splits[-1][2]\n        node.threshold = ",
     ),
     tree(
-        "the children's histograms are swapped when the right child is the smaller",
+        "a child is split as if it had its sibling's histograms",
         "smaller if left_is_smaller else larger",
         "smaller",
         "larger if left_is_smaller else smaller",
         "larger",
     ),
     tree(
-        "one byte is too small: there may be more than 256 bins",
+        "bin numbers above 255 come out wrong; one byte cannot hold them",
         "bin_values(x, cuts)",
         "bin_values(x, cuts).astype(np.uint8)",
     ),
@@ -584,7 +582,7 @@ MISTAKES = [
         "max((c for c in candidates if c[-1] > 0.5),",
     ),
     surrogate(
-        "there may be no candidate at all, and then the result is None",
+        "with no candidate it raises an error, but should return None",
         WINNER,
         WINNER.replace(", default=None", ""),
     ),

@@ -11,18 +11,19 @@ from grovelab.checks import call, check
 @check("bin_edges", weight=3, general=True)
 def test_edges_seeded(rng):
     """Quantiles of many distinct values"""
-    for n, max_bins in ((4, 2), (7, 4), (22, 8)):
+    for n, max_bins in ((4, 2), (7, 4), (22, 16)):
         yield call(reals(rng, n), max_bins)
 
 
 @check("bin_edges", weight=2)
 def test_edges_few_values(rng):
     """At most max_bins distinct values, down to a single one"""
-    yield call(floats(9, -2, 0, 4), 4)
+    yield call(floats(9, -1, 0, 4), 4)
     yield call(rng.permutation(np.repeat(quarters(rng, 3), [1, 2, 4])), 5)
     yield call(floats(3e-9, 1e-9, 2e-9), 256)
     yield call(1e9 + floats(2, 0, 1), 3)
     yield call(floats(7), 2)
+    yield call(ranks(258), 512).shown_as("bin_edges(np.arange(258.0), 512)")
 
 
 @check("bin_edges", weight=2)
@@ -56,7 +57,7 @@ def test_bins_seeded(rng):
 def test_bins_on_edges(rng):
     """A value on an edge is in the lower bin, and one just above it in the upper"""
     yield call(floats(5, 0, -2, 0), floats(-2, 0, 5))
-    yield call(floats(2e-10, 1e-10, 0), floats(1e-10))
+    yield call(floats(1e-10, 0, -1), floats(0))
     yield call(1e9 + floats(1, 0, -1), floats(1e9))
 
 
@@ -64,8 +65,9 @@ def test_bins_on_edges(rng):
 def test_bins_missing(rng):
     """NaN gets the missing bin, also when the top bins are empty or there are no edges"""
     yield call(floats(9, NAN, 1, 3), floats(2, 5))
-    yield call(floats(NAN, 1), floats(2, 5, 8))
+    yield call(floats(NAN, -3), floats(-2, 0, 2))
     yield call(floats(-3, NAN, 0, 7), floats())
+    yield call(floats(NAN), floats(2))
 
 
 @check("bin_values", verify=integer_bins)

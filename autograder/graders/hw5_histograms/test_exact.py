@@ -17,9 +17,7 @@ MANY_ROWS = 160_000
 @check("exact_split", weight=4, general=True, verify=right_exact_split)
 def test_exact_seeded(rng):
     """Unsorted rows with unequal hessians, under several penalties"""
-    yield call(floats(4, 1), floats(3, -2), floats(0.5, 2), 1, 1)
-    yield call(floats(5, 2, 3), floats(4, -3, -1), floats(2, 1, 0.5), 1, 1)
-    for n, lam in ((9, 0.5), (70, 0.0)):
+    for n, lam in ((5, 1), (9, 0.5), (45, 0.0)):
         x = reals(rng, n)
         yield call(x, step(rng, x <= np.sort(x)[n // 3]), hessians(rng, n), lam, 1)
 
@@ -49,6 +47,9 @@ def test_exact_candidates(rng):
     yield call(ranks(4), floats(2, -1, -1, 2), h, 0, 1)
     # Not a tie: the later cut is better by two parts in a million.
     yield call(ranks(3), floats(-100, -1e-4, 100.0001), h[:3], 0, 1)
+    # The gradients of one side cancel.
+    for sign in (1, -1):
+        yield call(sign * floats(1, -1, 1), floats(2, 3, -2), floats(2, 1, 0.5), 1, 1)
     yield five_valued_feature()
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graders.data import few_values, reals
+from graders.data import few_values, reals, rival_features
 from graders.hw5_histograms.inputs import (
     NAN,
     columns,
@@ -48,8 +48,8 @@ def test_tree_missing(rng):
     # The missing rows go left twice, and are then parted from the present ones.
     X, g = columns([0, 1, 2, 3, NAN, NAN]), floats(-9, -2, 20, 30, -12, -13)
     yield call(X, g, np.ones(6), 3, 4, 0, 1)
-    X = columns(*(with_holes(rng, few_values(rng, 20), 6) for _ in range(2)))
-    yield call(X, reals(rng, 20), hessians(rng, 20), 3, 4, 0.25, 2)
+    X = columns(*(with_holes(rng, few_values(rng, 14), 4) for _ in range(2)))
+    yield call(X, reals(rng, 14), hessians(rng, 14), 3, 4, 0.25, 2)
 
 
 @check("grow_histogram_tree", weight=2, verify=right_tree)
@@ -59,6 +59,8 @@ def test_tree_stops(rng):
     yield call(X[:2], floats(-1, 4), h[:2], 0, 2, 1.0, 1)
     yield call(X, g, h, 2, 8, 0, 1)
     yield call(X, floats(-30, -10, -11, -10, 10, 11, 10, 30), h, 5, 8, 0, 2)
+    # The largest gradient comes off each time, so the tree is five splits deep.
+    yield call(X[:6], 4.0 ** ranks(6), h[:6], 30, 8, 0, 1)
     yield call(X[:3], np.zeros(3), h[:3], 2, 4, 1.0, 1)
     yield call(X[:3], np.full(3, 2.0), h[:3], 2, 4, 1.0, 1)
     yield call(X[:1], floats(3), h[:1], 2, 4, 1.0, 1)
@@ -72,8 +74,6 @@ def test_tree_settings(rng):
     """lam and min_leaf hold in every node, and default to 1 and 5"""
     g = floats(90, -2, -1, -2, -1, -2, -1, -2, -1, -2)
     yield call(columns(ranks(10)), g, np.full(10, 0.5), 2, 16)
-    X = columns(quarters(rng, 18), quarters(rng, 18))
-    yield call(X, reals(rng, 18), hessians(rng, 18), 3, 8, 0.1, 2)
     # Under lam = 1 both children would split again.
     X = columns(ranks(4))
     yield call(X, floats(-9, -1, 1, 9), floats(1, 0.5, 0.5, 1), 2, 4, lam=20, min_leaf=1)
@@ -90,7 +90,9 @@ def test_tree_candidates(rng):
     # The features have different numbers of bins, and the right child is the smaller.
     X = columns([7] * 7, [0, 1, 0, 1, 0, 1, 0], [0, 0, 1, 1, 2, 3, 3])
     yield call(X, floats(-9, -4, -8, -3, -7, 20, 12), np.ones(7), 2, 5, 0, 1)
-    yield call(columns(ranks(4), -ranks(4)) * 1e-9, floats(2, -1, -1, 2), np.ones(4), 2, 4, 0, 1)
+    yield call(columns(ranks(4), -ranks(4)), floats(2, -1, -1, 2), np.ones(4), 1, 4, 0, 1)
+    # The hessians show 1e-9 in a divisor, but not a harmless 1e-12.
+    yield call(rival_features(), -floats(9, 8, 9, 1, 0, 1) / 1e3, np.full(6, 1e-5), 1, 2, 0, 1)
     # Not a tie: the second feature is better by two parts in a million.
     X = 1e9 + columns([0, 1, 1], [0, 0, 1])
     yield call(X, floats(-100, -1e-4, 100.0001), np.ones(3), 1, 2, 0, 1)

@@ -35,7 +35,7 @@ def test_build_empty_bins(rng):
     """Empty bins at the start, in the middle and at the end"""
     yield call(np.array([3, 1]), floats(1.5, -2.5), floats(0.5, 0.25), 4)
     yield call(np.array([1, 0, 1]), floats(1.5, -2.5, 3), floats(0.5, 0.25, 2), 4)
-    yield call(np.array([0]), floats(-0.5), floats(2), 2)
+    yield call(np.array([256]), floats(-0.5), floats(2), 258)
 
 
 @check("build_histogram")
@@ -46,7 +46,7 @@ def test_build_scales(rng):
     )
     yield call(np.array([1, 0, 1]), floats(2, 0, -2), floats(1, 3, 1), 2)
     yield call(
-        np.array([0, 1, 0, 0]), floats(1e8, 2.5e-6, 1, -1e8), floats(1e-6, 1e6, 1e-6, 2e-6), 2
+        np.array([0, 1, 0, 0]), floats(1e8, 2.5e-6, 1, -1e8), floats(1e-7, 1e6, 1e-7, 2e-7), 2
     )
 
 
@@ -60,17 +60,22 @@ def test_sibling_seeded(rng):
 
 @check("sibling_histogram")
 def test_sibling_empty_bins(rng):
-    """Bins that are empty in one child or both, and a child with all the rows"""
+    """Bins that are empty or whose gradients cancel, and a child with all the rows or none"""
     parent = lines((-4, 2, 2), EMPTY, (6, 2.5, 3), (-1, 0.5, 1))
     yield call(parent, lines((-4, 2, 2), EMPTY, (7, 1, 1), EMPTY))
     yield call(parent, parent)
+    yield call(parent, np.zeros((4, 3)))
+    # No bin is empty, though a sum of g is 0 in the sibling, the parent and the child in turn.
+    parent = lines((3, 2, 2), (0, 2, 2), (-2, 2, 2), (2, 3, 3))
+    yield call(parent, lines((3, 1, 1), (-2, 1, 1), (0, 1, 1), (2, 1, 1)))
 
 
 @check("sibling_histogram")
 def test_sibling_scales(rng):
     """Tiny and large sums"""
     yield call(
-        lines((1e8 + 1, 2e6, 301), (-3.4e-6, 5.5e-6, 2)), lines((1e8, 1e6, 1), (1e-6, 2e-6, 1))
+        lines((1e8 + 1, 2e6, 301), (-3.4e-6, 5.5e-6, 2), (2, 9e-7, 2)),
+        lines((1e8, 1e6, 1), (1e-6, 2e-6, 1), (1, 4e-7, 1)),
     )
 
 
@@ -125,6 +130,7 @@ def test_split_candidates(rng):
     yield call(lines((2, 1, 1), (-2, 2, 2), (2, 1, 1), EMPTY), 0, 1)
     yield call(lines((0, 2, 2), (6, 2, 2), (0, 3, 3)), 1.0, 1)
     yield call(lines((0, 2, 2), (5, 1, 1)), 1.0, 1)
+    yield call(lines((5, 2, 2), (0, 2, 2)), 1.0, 2)
     # Not a tie: the later cut is better by two parts in a million.
     yield call(lines((-100, 1, 1), (-1e-4, 1, 1), (100.0001, 1, 1)), 0, 1)
     yield from map(lecture_split, figures.rows("two_splits_counts"))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graders.data import reals
+from graders.data import reals, rival_features
 from graders.hw5_histograms.inputs import NAN, columns, ranks, with_holes
 from graders.hw5_histograms.rules import right_surrogate
 from grovelab.checks import call, check
@@ -45,8 +45,11 @@ def test_surrogate_candidates(rng):
     yield call(columns([-1, 0, 1, 2, 3], [0, 0, 0, 4, 4]), 0, 0.0)
     yield call(columns(ranks(4), [9, 9, 9, 9], -ranks(4), ranks(4)), 0, 0.5)
     yield call(columns(ranks(4) * 1e-10, 1e9 + ranks(4)), 0, 1.5e-10)
-    # Only the 44th of 60 values will do, so no shortlist of thresholds is enough.
-    yield call(columns(ranks(60) ** 2, ranks(60)), 1, 43.5)
+    yield call(np.column_stack([rival_features(), ranks(6)]), 8, 2)
+    # A copy of the given feature is another feature all the same.
+    yield call(columns(ranks(3), ranks(3)), 0, 1)
+    # Only the 44th of 45 values will do, which no shortlist of quantiles holds.
+    yield call(columns(ranks(45) ** 2, ranks(45)), 1, 43.5)
 
 
 @check("surrogate_split", weight=2, verify=right_surrogate)
@@ -56,6 +59,7 @@ def test_surrogate_or_none(rng):
     # Sending every row one way would agree more, but is no candidate.
     yield call(columns([1, 1, 5, 1, 1, NAN], [1, 2, 3, 4, 5, 6]), 0, 2.0)
     yield call(columns([5, 6, 6, 6], [1, 2, 3, 4]), 1, 9.0)
+    yield call(columns([5, 6], [1, 2]), 1, -9.0)
     yield call(columns([1, 2]), 0, 1.5)
     yield call(columns([1, 2, NAN], [7, 7, 8]), 0, 1.5)
     yield call(columns([1, 2, NAN, NAN], [NAN, NAN, 3, 4]), 0, 1.5)
