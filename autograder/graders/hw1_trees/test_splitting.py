@@ -29,13 +29,13 @@ def test_split_among_candidates(rng):
     yield call(rival_features(), np.array([-9.0, -8.0, -9.0, -1.0, 0.0, -1.0]), variance)
     # Over 40 rows, but only two distinct values, so the candidates are not quantiles.
     x = 1.0 * (np.arange(42) != 7)
-    yield call(x[:, None], x, gini)
+    yield call(x[:, None], x, gini, 1)
     # The candidates are quantiles, which the repeated value shifts, and the last is best.
     x = rng.permutation(np.concatenate([np.arange(42.0), np.zeros(6)]))
     yield call(x[:, None], (x > 40).astype(float), gini)
     # Exactly 40 distinct values are all candidates; of the quantiles of 41, the first is best.
     for n in (40, 41):
-        yield call(*in_order(1, *[0] * (n - 1)), gini)
+        yield call(*in_order(1, *[0] * (n - 1)), gini, 1)
 
 
 @check("best_split", verify=right_split)
@@ -59,7 +59,7 @@ def test_split_none(rng):
     yield call(np.ones((4, 2)), labels(rng, 4, 2), gini)
     yield call(*in_order(1), gini)
     yield call(*in_order(-2, 0.5, 1.5), variance)
-    yield call(*in_order(-0.5, 2.5), variance)
+    yield call(*in_order(-0.5, 2.5), variance, 1)
     yield call(*in_order(50, 50, 50.0004), variance, 1)
 
 

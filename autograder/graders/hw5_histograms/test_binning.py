@@ -67,7 +67,7 @@ def test_bins_missing(rng):
     yield call(floats(9, NAN, 1, 3), floats(2, 5))
     yield call(floats(NAN, -3), floats(-2, 0, 2))
     yield call(floats(-3, NAN, 0, 7), floats())
-    yield call(floats(NAN), floats(2))
+    yield call(floats(NAN), floats(0))
 
 
 @check("bin_values", verify=integer_bins)
