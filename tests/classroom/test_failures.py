@@ -88,6 +88,8 @@ def test_a_locked_gradebook(course, command):
         (f"assignments/{HW}.ipynb", SCORE, "grovelab build --force"),
         (f"source/{HW}.md", f"grovelab build {HW}", "Save it as UTF-8"),
         (f"solutions/{HW}.py", f"grovelab build {HW}", "Save it as UTF-8"),
+        (f"release/{HW}/{HW}.ipynb", GRADE, GENERATE),
+        pytest.param(f"release/{HW}/{HW}.ipynb", AUTOGRADE, GENERATE, marks=slow),
         (SEED, SCORE, "Restore it"),
     ],
 )
@@ -146,7 +148,10 @@ def test_a_bug_is_not_explained_away():
     assert explain(wrong_query.value) is None and explain(KeyError("x")) is None
 
 
-@pytest.mark.parametrize("command", [GRADE, "grovelab init .", pytest.param(SCORE, marks=slow)])
+@pytest.mark.parametrize(
+    "command",
+    [GRADE, "grovelab init .", *(pytest.param(c, marks=slow) for c in (SCORE, AUTOGRADE))],
+)
 def test_a_graded_course_never_gets_a_new_seed(course, command):
     (course.root / SEED).unlink()
     assert f"{SEED} is missing, but work was graded with it. Restore" in refusal(course, command)
@@ -161,3 +166,14 @@ def test_only_a_course_with_no_trace_of_grading_gets_a_seed(course):
         shutil.rmtree(course.root / trace)
     assert Course(course.root).seed() == 0
     assert Course(course.root).seed(create=True) == int((course.root / SEED).read_text())
+
+
+@slow
+def test_a_cut_autograded_notebook_is_named_and_made_again(course):
+    notebook = course.root / f"autograded/ada/{HW}/{HW}.ipynb"
+    notebook.chmod(0o644)
+    notebook.write_bytes(notebook.read_bytes()[:50])
+    said = course.run(*FEEDBACK.split(), check=False).stderr
+    assert "cut short. `grovelab grade`" in said and "'ada'" in said and "Traceback" not in said
+    course.run("grovelab", "grade", HW)
+    course.run(*FEEDBACK.split())

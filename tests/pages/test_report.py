@@ -157,6 +157,6 @@ def test_each_step_that_is_missing_is_named(course):
 def test_a_report_that_cannot_be_written_says_so(course):
     course.hand_in("s01", HW, {})
     (course.root / "reports").write_text("mine")
-    with pytest.raises(GrovelabError, match="cannot be written"):
-        write_report(Classroom.open(Course(course.root)), HW)
+    done = course.run("grovelab", "report", HW, check=False)
+    assert done.returncode == 1 and done.stderr.startswith("Error: ") and "reports" in done.stderr
     assert (course.root / "reports").read_text() == "mine"

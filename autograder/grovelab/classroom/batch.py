@@ -8,7 +8,7 @@ from nbgrader.api import Student
 from sqlalchemy import select
 
 from grovelab.classroom.closing import Run
-from grovelab.classroom.ids import lookalikes
+from grovelab.classroom.ids import is_storable, lookalikes
 from grovelab.classroom.marks import Mark
 from grovelab.classroom.reckoning import read_marks
 from grovelab.classroom.returned import FeedbackDates
@@ -42,6 +42,8 @@ def grade_class(
     chosen = {*(only or filter(settings.selects, collected)), *accepted}
     if not chosen:
         raise GrovelabError(f"CourseDirectory.student_id matches nobody who handed in {name}.")
+    misnamed = {student for student in chosen if not is_storable(student)}
+    chosen -= misnamed
     with room.gradebook() as gradebook, room.lock(name):
         enrolled = set(gradebook.db.scalars(select(Student.id)))
         not_enrolled = set() if settings.create_student else chosen - enrolled
@@ -74,12 +76,13 @@ def grade_class(
     return Run(
         setup,
         due_date,
-        len(collected) - len(not_enrolled),
+        len(collected) - len(not_enrolled) - len(misnamed),
         [marks[student] for student in sorted(chosen - not_enrolled)],
         {mark.student: mark.record for mark, _ in due},
         store.faults,
         not_kept,
         sorted(not_enrolled),
+        sorted(misnamed),
         lookalikes(enrolled, collected),
         settings.hook_failures,
         unused_settings(room.config),

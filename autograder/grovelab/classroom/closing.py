@@ -28,6 +28,7 @@ class Run:
     not_kept: list[str]
     """Those to grade again whose marked work is gone, and whose newer work is held back."""
     not_enrolled: list[str]
+    misnamed: list[str]
     lookalikes: dict[str, str]
     """For each student who seems to have handed in nothing, a folder that is probably theirs."""
     hook_failures: list[str]
@@ -38,7 +39,7 @@ class Run:
 
     @property
     def is_complete(self) -> bool:
-        return not (self.not_enrolled or self.faults or self.not_kept)
+        return not (self.not_enrolled or self.misnamed or self.faults or self.not_kept)
 
     def _figures(self) -> Iterator[str]:
         name, graded, total = self.setup.assignment, len(self.previous), self.collected
@@ -91,6 +92,8 @@ class Run:
         if self.not_enrolled:
             yield "\nNot graded: not in the gradebook, and Autograde.create_student is False:"
             yield from (f"  {one_line(student)}" for student in self.not_enrolled)
+        rename = "The folder's name is not UTF-8. Rename it to the student's id."
+        yield from _section("Not graded", dict.fromkeys(self.misnamed, rename))
         alike = {
             student: f"would export as 0, but may be the one who handed in as {one_line(folder)}."
             for student, folder in self.lookalikes.items()

@@ -1,4 +1,4 @@
-"""Students' ids that nbgrader would take for someone else's."""
+"""Students' ids that nbgrader would take for someone else's, or cannot store."""
 
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -12,6 +12,11 @@ def lookalikes(enrolled: Iterable[str], collected: Collection[str]) -> dict[str,
     folders, handed_in = {_loosely(student): student for student in collected}, set(collected)
     absent = sorted(student for student in enrolled if student not in handed_in)
     return {student: folders[key] for student in absent if (key := _loosely(student)) in folders}
+
+
+def is_storable(student: str) -> bool:
+    """False for a folder's name that is not UTF-8, whose stray bytes Python reads as surrogates."""
+    return not any(unicodedata.category(character) == "Cs" for character in student)
 
 
 def _loosely(student: str) -> str:

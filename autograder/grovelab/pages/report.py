@@ -27,12 +27,9 @@ def write_report(room: Classroom, assignment: str) -> list[Path]:
         folder / f"{assignment}.html": page(summary, room.folders.course_id),
         folder / f"{assignment}.csv": sheet(summary),
     }
-    try:
-        room.make_staff_folder(folder)
-        for path, data in files.items():
-            path.write_bytes(data)
-    except OSError as error:
-        raise GrovelabError(f"The report cannot be written: {error}") from None
+    room.make_staff_folder(folder)
+    for path, data in files.items():
+        path.write_bytes(data)
     return list(files)
 
 

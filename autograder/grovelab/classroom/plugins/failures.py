@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from types import TracebackType
 from typing import Any
 
+from nbformat.reader import NotJSONError
 from nbgrader.converters import NbGraderException
 
 from grovelab.errors import explain
@@ -48,6 +49,8 @@ def _explain_logged(record: logging.LogRecord) -> bool:
     if error is None or (record.funcName, record.levelno) != ("convert_notebooks", logging.ERROR):
         return True
     line = str(error) if isinstance(error, NbGraderException) else explain(error)
+    if isinstance(error, NotJSONError):
+        line = "A notebook is damaged or cut short. `grovelab grade` makes autograded ones again."
     if line is None:
         return True
     # It logs each error several times, and ends with advice that suits only an old gradebook.
