@@ -59,7 +59,9 @@ class Failure(Struct, omit_defaults=True):
     """The argument that the call changed."""
     exception: str = ""
     place: str = ""
-    """The cell and line that raised."""
+    """The cell and line that raised, or else that `advice` is about."""
+    advice: str = ""
+    """A small edit to the student's code after which every call that was tried is right."""
     trees: str = ""
     """The wrong tree beside the right one, as lines of text."""
 

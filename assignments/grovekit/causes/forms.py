@@ -21,6 +21,16 @@ def wrong_form(failed: list[Outcome]) -> Finding | None:
     return shared[0] if shared else None
 
 
+def wrong_length(failed: list[Outcome]) -> Finding | None:
+    try:
+        gaps = [len(as_items(outcome.got)) - len(as_items(outcome.expected)) for outcome in failed]
+    except Mismatch:
+        return None
+    if max(gaps) < 0:
+        return Finding("too_short", "the result has too few items")
+    return Finding("too_long", "the result has too many items") if min(gaps) > 0 else None
+
+
 def _faults(got: Any, expected: Any) -> Iterator[Finding]:
     if isinstance(got, np.ndarray) and isinstance(expected, np.ndarray | float | int):
         want = np.asarray(expected)

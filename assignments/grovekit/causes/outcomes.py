@@ -1,7 +1,8 @@
 """What came of one call, and where its result differs from the right one."""
 
 import dataclasses
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -12,7 +13,7 @@ import numpy as np
 from grovekit.compare import ANY, Differs, Mismatch, as_items, as_node, as_number, close
 from grovekit.records import Node
 
-_MOST_DIFFERENCES = 200
+_MOST_ITEMS = 200
 
 
 class Difference(NamedTuple):
@@ -30,6 +31,8 @@ class Outcome:
     got: Any = None
     mismatch: Mismatch | None = None
     """How `got` is wrong. None if it is right, and also if the call never returned."""
+    item_names: Sequence[str] = ()
+    """What the items of a tuple in the result are called."""
 
     @property
     def rows(self) -> int:
@@ -44,7 +47,7 @@ class Outcome:
         if self.mismatch is None:
             return []
         try:
-            found = list(_differences(self.got, self.expected, ""))
+            found = list(_differences(self.got, self.expected, "", self.item_names))
         except (Mismatch, RecursionError):
             found = []
         # Where a tie fell another way, only the difference that the rule found is a fault.
@@ -55,32 +58,39 @@ class Outcome:
         return found
 
 
-def _differences(got: Any, want: Any, part: str) -> Iterator[Difference]:
+def item_names(task: Callable[..., Any]) -> list[str]:
+    """A docstring writes a result of several items as `(g, h)`."""
+    found = re.search(r"`\((\w+(?:, \w+)+)\)`", task.__doc__ or "")
+    return found[1].split(", ") if found else []
+
+
+def _differences(got: Any, want: Any, part: str, names: Sequence[str]) -> Iterator[Difference]:
     if want is ANY or (want is None and got is None):
         return
+    if isinstance(want, Real | np.generic):
+        if not close(number := as_number(got), as_number(want)):
+            yield Difference(part, number, as_number(want))
+    else:
+        for mine, right, name in _parts(got, want, names):
+            yield from _differences(mine, right, name or part, names)
+
+
+def _parts(got: Any, want: Any, names: Sequence[str]) -> list[tuple[Any, Any, str]]:
+    """The matching parts of two values, each pair with its name, if it has one of its own."""
     if isinstance(want, Node):
         if as_node(got).is_leaf != want.is_leaf:
             raise Mismatch("the trees differ in shape")
-        role = "the leaves' values" if want.is_leaf else "the inner nodes' values"
-        yield from _differences(got.value, want.value, role)
-        if not want.is_leaf:
-            yield from _differences(got.feature, want.feature, "the features")
-            yield from _differences(got.threshold, want.threshold, "the thresholds")
-            yield from _differences([got.left, got.right], [want.left, want.right], part)
-    elif dataclasses.is_dataclass(want):
-        for name, value in vars(want).items():
-            yield from _differences(getattr(got, name, None), value, f"the {name}")
-    elif isinstance(want, tuple):
-        for i, (mine, right) in enumerate(zip(as_items(got, len(want)), want, strict=True)):
-            name = want._fields[i] if hasattr(want, "_fields") else f"{_ordinal(i)} item"
-            yield from _differences(mine, right, f"the {name}")
-    elif isinstance(want, list | np.ndarray):
-        items = as_items(got, len(want))[:_MOST_DIFFERENCES]
-        for mine, right in zip(items, want, strict=False):
-            yield from _differences(mine, right, part)
-    elif not close(number := as_number(got), as_number(want)):
-        yield Difference(part, number, float(want))
-
-
-def _ordinal(index: int) -> str:
-    return ("first", "second", "third", "fourth")[index] if index < 4 else f"{index + 1}th"
+        if want.is_leaf:
+            return [(got.value, want.value, "the leaves' values")]
+        return [
+            (got.value, want.value, "the inner nodes' values"),
+            (got.feature, want.feature, "the features"),
+            (got.threshold, want.threshold, "the thresholds"),
+            ([got.left, got.right], [want.left, want.right], ""),
+        ]
+    if dataclasses.is_dataclass(want):
+        return [(getattr(got, key, None), value, f"`{key}`") for key, value in vars(want).items()]
+    right = as_items(want)
+    fields = getattr(want, "_fields", names) if isinstance(want, tuple) else ()
+    labels = [f"`{field}`" for field in fields] if len(fields) == len(right) else [""] * len(right)
+    return list(zip(as_items(got, len(right)), right, labels, strict=True))[:_MOST_ITEMS]

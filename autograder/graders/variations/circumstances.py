@@ -21,9 +21,10 @@ from grovekit import Array, Node
 from grovekit.compare import Finding
 
 Circumstance = tuple[Finding, Arguments | None]
-"""With None, the circumstance cannot be taken away, and is so rare that having it is enough."""
+"""With None it cannot be taken away, and counts only if many of the calls that have it fail."""
 
 _MAY_BE_INTS = ("base_score", "learning_rate", "alpha", "lam", "delta", "min_gain", "threshold")
+_REAL_TARGETS: tuple[str, ...] = ("y", "g")
 _MEASURED = ("X", "x", "y", "g", "h", "score", "weights", "losses", "predictions")
 
 _PLAIN_SETTINGS: dict[str, tuple[Any, str]] = {
@@ -39,7 +40,17 @@ _PLAIN_SETTINGS: dict[str, tuple[Any, str]] = {
 
 def circumstances(a: Arguments) -> Iterator[Circumstance]:
     """Those of this call, the most particular first."""
-    for kind in (_too_little, _types, _equalities, _scales, _zeros, _data, _settings):
+    for kind in (
+        _too_little,
+        _types,
+        _equalities,
+        _scales,
+        _zeros,
+        _data,
+        _settings,
+        _trees,
+        _sizes,
+    ):
         yield from kind(a)
 
 
@@ -96,6 +107,12 @@ def _equalities(a: Arguments) -> Iterator[Circumstance]:
     if "losses" in a and len(set(a["losses"])) < len(a["losses"]):
         rising = np.add(a["losses"], 1e-9 * np.arange(len(a["losses"]))).tolist()
         yield _when("equal_losses", "two losses are equal", a | {"losses": rising})
+    if "delta" in a and (abs(a["score"] - a["y"]) == a["delta"]).any():
+        text = "a residual is exactly `delta`"
+        yield _when("on_delta", text, a | {"delta": a["delta"] + 1e-9})
+    if isinstance(model := a.get("model"), list) and len(dict(model)) < len(model):
+        apart = [(alpha + 1e-9 * i, stump) for i, (alpha, stump) in enumerate(model)]
+        yield _when("equal_alphas", "two stumps have the same alpha", a | {"model": apart})
     if "trees" in a and len(a["trees"]) % 2 == 0:
         odd = a | {"trees": [*a["trees"], Node(0.0)]}
         yield _when("even_vote", "the number of trees is even", odd)
@@ -127,6 +144,18 @@ def _zeros(a: Arguments) -> Iterator[Circumstance]:
         yield _when("zero:g", "all of `g` is 0", a | {"g": ramp})
     if "y" in a and len(set(a["y"])) == 1:
         yield _when("pure", "all of `y` is equal")
+    if "predictions" in a and "y" in a and len(set(a["predictions"] * a["y"])) == 1:
+        yield _when("all_alike", "the predictions are all right, or all wrong")
+    if list(a) == ["y"] and set(a["y"]) == {0, 1} and a["y"].mean() == 0.5:
+        yield _when("even_classes", "the two classes are equally large")
+    for name in _REAL_TARGETS:
+        if name not in a or set(a[name]) <= {0, 1} or set(a[name]) <= {-1, 1}:
+            continue
+        nudged = a | {name: a[name] + 1e-9}
+        if a[name].sum() == 0:
+            yield _when(f"zero_sum:{name}", f"`{name}` sums to 0", nudged)
+        if not a[name].all():
+            yield _when(f"a_zero:{name}", f"`{name}` holds a 0", nudged)
     for name in ("lam", "alpha", "base_score", "learning_rate", "error"):
         if a.get(name) == 0:
             yield _when(f"zero:{name}", f"`{name}` is 0", a | {name: 1e-3})
@@ -158,6 +187,37 @@ def _settings(a: Arguments) -> Iterator[Circumstance]:
     for name, (plain, text) in _PLAIN_SETTINGS.items():
         if name in a and not np.array_equal(a[name], plain):
             yield _when(f"set:{name}", f"`{name}` is {text}", a | {name: plain})
+
+
+def _trees(a: Arguments) -> Iterator[Circumstance]:
+    splits = [node for node in nodes_in(a) if not node.is_leaf]
+    if "tree" in a and len({node.feature for node in splits}) < len(splits):
+        yield _when("feature_again", "the tree splits on one feature more than once")
+    if any(node.feature for node in splits):
+        yield _when("other_feature", "a split is on another feature than the first")
+
+
+def _sizes(a: Arguments) -> Iterator[Circumstance]:
+    """Each size is named from the call's own downwards, so the largest that all share is found."""
+    model = getattr(a.get("model"), "trees", a.get("model"))
+    trees = a.get("trees", model or ())
+    is_searched = "X" in a and not nodes_in(a)
+    sizes = {
+        "trees": ("there are {} trees or more", 2, a.get("n_trees", len(trees))),
+        "rounds": ("there are {} rounds or more", 2, a.get("n_rounds", 0)),
+        "depth": ("a tree is {} or more splits deep", 2, max(map(_depth, nodes_in(a)), default=0)),
+        "max_depth": ("`max_depth` is {} or more", 2, a.get("max_depth", 0)),
+        "features": ("there are {} features or more", 2, a["X"].shape[1] if is_searched else 0),
+        "bins": ("`max_bins` is {} or more", 4, a.get("max_bins", 0)),
+        "rows": ("there are {} rows or more", 8, row_count(a)),
+    }
+    for label, (text, least, size) in sizes.items():
+        for count in range(min(size, 300), least - 1, -1):
+            yield _when(f"{label}>={count}", text.format(count))
+
+
+def _depth(node: Node) -> int:
+    return 0 if node.is_leaf else 1 + max(_depth(node.left), _depth(node.right))
 
 
 def _of_features(a: Arguments, name: str) -> Iterator[Circumstance]:

@@ -23,6 +23,10 @@ class _Subject(NamedTuple):
     mistake_id: str | None = None
     """None for a right solution or a mutant."""
 
+    def job(self, seed: int) -> Job:
+        files = {"answers.py": self.source.encode()}
+        return Job(self.label, seed, files, changed_task=self.wrong_task)
+
 
 @dataclass
 class Findings:
@@ -57,10 +61,7 @@ def audit(
     trials += [(subject, seed) for seed in range(seeds) for subject in right + wrong]
     survivors, misnamed = set(), dict[str, list[str | None]]()
     with local_pool(setup, jobs or cores()) as pool:
-        graded = pool.run(
-            ((subject, seed), Job(subject.label, seed, {"answers.py": subject.source.encode()}))
-            for subject, seed in trials
-        )
+        graded = pool.run(((subject, seed), subject.job(seed)) for subject, seed in trials)
         for (subject, seed), done in with_progress(graded, len(trials)):
             result = done.result
             if subject.wrong_task and not subject.mistake_id and result.status == "graded":

@@ -173,7 +173,7 @@ class Examination:
         return other in self._before(task) or (
             other in self.submission.answers
             and task not in self._programs.names_used([other])
-            and not self._stand_ins.gives_away(other, task)
+            and not self._stand_ins.calls(other, task)
         )
 
     def _before(self, task: str) -> list[str]:

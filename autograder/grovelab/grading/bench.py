@@ -5,10 +5,12 @@ from typing import Any
 
 from grovekit.causes.probes import Probe
 from grovelab.grading.cases import Case, Trial
+from grovelab.grading.mending import Mend, mend
 from grovelab.grading.variants import Arguments, Variants, call_like
 from grovelab.sandbox import messages
 from grovelab.sandbox.messages import NOT_RUN, Stopped
 from grovelab.sandbox.replay import Replay
+from grovelab.submission.programs import Definition
 
 # Steps are counted, not timed, so that the same answer always gets the same feedback.
 _MOST_STEPS = 150
@@ -52,6 +54,11 @@ class Bench:
     def trial(self, model: Case, arguments: Arguments, *stated: str) -> Trial | None:
         case = self.case(model, arguments, *stated)
         return next(iter(self.face([case])), None) if case else None
+
+    def mended(self, definitions: list[Definition], shown: Trial, seen: list[Trial]) -> Mend | None:
+        """The last use of a bench, since it leaves the function changed."""
+        others = sorted((t for t in seen if t.is_small), key=lambda trial: not trial.failed)
+        return mend(definitions, [shown, *others], self._replay)
 
     def shrunk(self, failed: Trial) -> Trial:
         """A call that fails in the same way, and that no single step makes smaller."""

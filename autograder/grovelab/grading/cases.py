@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from grovekit.causes.outcomes import Outcome
+from grovekit.causes.outcomes import Outcome, item_names
 from grovekit.compare import Mismatch, is_equal, require_equal
 from grovekit.literal import call_text
 from grovelab.checks import Call, Verify
@@ -20,6 +20,7 @@ from grovelab.sandbox.wire import CannotTravel, to_plain
 
 # A result that is this close to the right one, as after rounding, is nearly right.
 _NEARLY = 0.005
+_SMALL_BYTES = 4000
 
 
 class Case:
@@ -61,6 +62,10 @@ class Case:
         """Those that are given, by the names that the reference has for them."""
         signature = inspect.signature(self._reference[self.task])
         return signature.bind(*self.call.args, **self.call.kwargs).arguments
+
+    @cached_property
+    def item_names(self) -> list[str]:
+        return item_names(self._reference[self.task])
 
     def judge(self, payload: bytes) -> "Trial":
         if payload == self._reference_reply:
@@ -104,7 +109,9 @@ class Trial:
     @cached_property
     def outcome(self) -> Outcome:
         got = self.reply.value if isinstance(self.reply, Returned) else None
-        return Outcome(self.case.arguments, self.case.expected, got, self.mismatch)
+        return Outcome(
+            self.case.arguments, self.case.expected, got, self.mismatch, self.case.item_names
+        )
 
     @cached_property
     def is_nearly_right(self) -> bool:
@@ -112,6 +119,11 @@ class Trial:
         if not (self.failed and isinstance(self.reply, Returned)):
             return not self.failed
         return self.mismatch is None or is_equal(self.reply.value, self.case.expected, _NEARLY)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether the call is quick enough to make again and again."""
+        return len(self.case.request) <= _SMALL_BYTES
 
     @property
     def symptom(self) -> object:

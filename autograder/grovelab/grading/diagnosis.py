@@ -1,5 +1,7 @@
 """For a task that failed: whether it is a real attempt, which call to show, and the cause."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from grovekit.causes import numbers, probes
@@ -16,8 +18,7 @@ from grovelab.grading.variants import Variants
 from grovelab.results import Failure
 from grovelab.sandbox.messages import NOT_RUN, Returned
 
-# A guess, such as the largest of three alphas, can be right this often.
-_BY_CHANCE = 1 / 3
+_ENOUGH_ANSWERS = 3
 
 
 class Diagnosis(NamedTuple):
@@ -34,49 +35,67 @@ class Diagnostician:
 
     def diagnose(self, task: str, attempt: Attempt, examination: Examination) -> Diagnosis:
         suspects = [] if attempt.timed_out else self._catalogue.suspects(task, attempt)
-        with own_time_limited(), examination.replay(attempt.timed_out) as replay:
-            replay.load(attempt.program)
-            bench = Bench(task, replay, self._variants)
+        with self._bench(task, attempt, examination) as bench:
             unseen = bench.face(self._variants.unseen(task))
             works = attempt.passed_a_general_check or _works(unseen, is_known=bool(suspects))
-            start = _call_to_shrink(attempt, works)
-            if start is None:
-                return Diagnosis(works)
+            start = _call_to_shrink(attempt)
             unrepeatable = None if attempt.timed_out else probes.unrepeatable(bench.probe(start))
             shown = start if unrepeatable else bench.shrunk(start)
-            graded = [trial for trial in attempt.trials if trial.payload != NOT_RUN]
-            observed = (
-                unrepeatable or Observer(bench, shown, graded + unseen + bench.trail).finding()
-            )
-        failure = self._failure(shown, attempt, examination, times=2 if unrepeatable else 1)
+        if not works and _must_stay_unseen(shown, attempt):
+            return Diagnosis(works)
+        failure = _failure(shown, attempt, examination, times=2 if unrepeatable else 1)
+        ungraded = unseen + bench.trail
         with own_time_limited():
-            mistake = self._catalogue.confirmed(suspects, shown, unseen + bench.trail)
+            mistake = self._catalogue.confirmed(suspects, shown, ungraded)
         if mistake:
             return Diagnosis(works, failure, Finding(mistake.id, mistake.hint))
-        return Diagnosis(works, failure, observed)
+        if unrepeatable:
+            return Diagnosis(works, failure, unrepeatable)
 
-    def _failure(
-        self, shown: Trial, attempt: Attempt, examination: Examination, times: int
-    ) -> Failure:
-        """A worker with stand-ins holds reference code, so its text and values never come out.
+        seen = [trial for trial in attempt.trials if trial.payload != NOT_RUN] + ungraded
+        with self._bench(task, attempt, examination) as bench:
+            observer = Observer(bench, shown, seen)
+            exact, what, when = observer.exact(), observer.what(), observer.when()
+            definitions = examination.submission.programs.own_definitions(task, attempt.program)
+            mended = None if attempt.timed_out else bench.mended(definitions, shown, seen)
+        if not mended:
+            return Diagnosis(works, failure, _joined(exact or what, when))
+        failure.place, failure.advice = failure.place or mended.place, mended.advice
+        # No table is one small edit away from being right on the unseen calls.
+        return Diagnosis(works or bool(unseen), failure, exact or mended.finding)
 
-        What happened there is told only if the student's own code does just the same.
-        """
-        if not attempt.program.begin.stand_ins:
-            return described(shown, examination.submission, times)
+    @contextlib.contextmanager
+    def _bench(self, task: str, attempt: Attempt, examination: Examination) -> Iterator[Bench]:
+        with own_time_limited(), examination.replay(attempt.timed_out) as replay:
+            replay.load(attempt.program)
+            yield Bench(task, replay, self._variants)
+
+
+def _failure(shown: Trial, attempt: Attempt, examination: Examination, times: int) -> Failure:
+    """A worker with stand-ins holds reference code, so its text and values never come out.
+
+    What happened there is told only if the student's own code does just the same.
+    """
+    if attempt.program.begin.stand_ins:
         with examination.replay(is_hurried=True) as replay:
             replay.load(without_stand_ins(attempt.program))
-            own = replay.call(shown.case.task, [shown.case.request])
-        if own == [shown.payload]:
-            return described(shown, examination.submission, times)
-        return withheld(shown)
+            if replay.call(shown.case.task, [shown.case.request]) != [shown.payload]:
+                return withheld(shown)
+    return described(shown, examination.submission, times)
+
+
+def _joined(what: Finding | None, when: Finding | None) -> Finding | None:
+    if what and when:
+        return Finding(f"{what.id}+{when.id}", f"{what.text}; this was seen only when {when.text}")
+    return what or (when and Finding(when.id, f"it was seen to go wrong only when {when.text}"))
 
 
 def _works(unseen: list[Trial], is_known: bool) -> bool:
-    """Whether it is right more often than by chance, or else wrong in one regular way."""
+    """Whether it finds several different right answers, or else is wrong in one regular way."""
     returned = [trial for trial in unseen if isinstance(trial.reply, Returned)]
-    right = [trial.payload for trial in returned if trial.mismatch is None]
-    if len(right) > _BY_CHANCE * len(unseen) and len(set(right)) > 1:
+    right = [trial for trial in returned if trial.mismatch is None]
+    could_be_guessed = len(right) <= len(unseen) / 2 and all(map(_is_a_choice, right))
+    if len({trial.payload for trial in right}) >= _ENOUGH_ANSWERS and not could_be_guessed:
         return True
     # An array that is filled with a constant varies in its length alone.
     results = {trial.payload for trial in returned}
@@ -85,19 +104,32 @@ def _works(unseen: list[Trial], is_known: bool) -> bool:
     return varies and bool(is_known or (wrong and numbers.wrong_in_one_way(wrong)))
 
 
-def _call_to_shrink(attempt: Attempt, works: bool) -> Trial | None:
-    """A general call if one fails, since that shows the fault that costs most.
+def _is_a_choice(trial: Trial) -> bool:
+    """Whether the answer is one of a few numbers that are given, such as the best of some alphas."""
+    lists = [value for value in trial.case.arguments.values() if isinstance(value, list)]
+    return isinstance(answer := trial.case.expected, float) and any(
+        item == answer for items in lists for item in items if isinstance(item, float)
+    )
 
-    A table never learns a general check's largest call, and so can never pass that check.
-    """
-    candidates = []
-    for check, trials in attempt.trials_of.items():
-        ordered = sorted(trials, key=lambda trial: len(trial.case.request))
-        if check.general and check.made_of and not works and len(ordered) > 1:
-            ordered.pop()
-        candidates += [
-            ((not check.general, len(trial.case.request)), trial)
-            for trial in ordered
-            if trial.failed and trial.payload != NOT_RUN
-        ]
-    return min(candidates, key=lambda entry: entry[0])[1] if candidates else None
+
+def _call_to_shrink(attempt: Attempt) -> Trial:
+    """A general call if one fails, since that shows the fault that costs most."""
+    failed = [
+        (check, trial)
+        for check, trials in attempt.trials_of.items()
+        for trial in trials
+        if trial.failed and trial.payload != NOT_RUN
+    ]
+    return min(failed, key=lambda entry: (not entry[0].general, _size(entry[1])))[1]
+
+
+def _must_stay_unseen(shown: Trial, attempt: Attempt) -> bool:
+    """A table that never learns a general check's largest call can never pass that check."""
+    return any(
+        check.general and len(trials) > 1 and max(trials, key=_size).case.text == shown.case.text
+        for check, trials in attempt.trials_of.items()
+    )
+
+
+def _size(trial: Trial) -> int:
+    return len(trial.case.request)

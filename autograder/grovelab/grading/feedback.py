@@ -85,6 +85,7 @@ def _on_failure(failure: Failure) -> list[str]:
         "raised": failure.exception,
         "at": failure.place,
         "why": failure.difference or _WHY.get(failure.cause, "").format(argument=failure.argument),
+        "try": failure.advice,
     }
     lines = [f"  {label + ':':<10}{text}" for label, text in rows.items() if text]
     return lines + [f"    {line}" for line in failure.trees.splitlines()]

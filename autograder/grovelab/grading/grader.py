@@ -74,7 +74,7 @@ class Grader:
         job = Job.read(self.setup.course.solution(self.setup.assignment).resolve(), seed)
         with _authors_fault():
             submission = Submission(job.files, self.setup.assignment, self._reference.functions)
-            tasks, attempts, _ = self._grade_tasks(submission, seed)
+            tasks, attempts, _ = self._grade_tasks(submission, job)
         for name, task in tasks.items():
             if task.status != "passed":
                 raise CannotGrade(
@@ -91,7 +91,7 @@ class Grader:
                 raise Unreadable(*job.refusal)
             submission = Submission(job.files, self.setup.assignment, self._reference.functions)
             written = WrittenAnswers(self._lesson, submission)
-            tasks, counted, left_out = self._grade_tasks(submission, job.seed)
+            tasks, counted, left_out = self._grade_tasks(submission, job)
             remarks = [*submission.remarks, *left_out, *written.remarks()]
             _require_no_lost_helper(tasks, submission)
             return Verdict(results.graded(tasks, remarks), submission, written, counted)
@@ -109,15 +109,18 @@ class Grader:
         return self._seeded
 
     def _grade_tasks(
-        self, submission: Submission, seed: int
+        self, submission: Submission, job: Job
     ) -> tuple[dict[str, TaskResult], dict[str, Attempt], list[Remark]]:
-        suite, diagnostician = self._for_seed(seed)
-        examination = Examination(
-            submission, self.setup.points, self._stand_ins, suite, self._sandbox
-        )
+        suite, diagnostician = self._for_seed(job.seed)
+        graded = {
+            task: worth
+            for task, worth in self.setup.points.items()
+            if not job.changed_task or self._can_reach(task, job.changed_task, suite)
+        }
+        examination = Examination(submission, graded, self._stand_ins, suite, self._sandbox)
         attempts = examination.run()
         tasks, counted = {}, {}
-        for task, worth in self.setup.points.items():
+        for task, worth in graded.items():
             if task not in attempts:
                 tasks[task] = points.not_attempted(task, suite.checks[task], worth)
                 continue
@@ -127,6 +130,11 @@ class Grader:
         stopped = examination.places_stopped
         has_failed = any(task.status == "failed" for task in tasks.values())
         return tasks, counted, [_left_out(stopped)] if stopped and has_failed else []
+
+    def _can_reach(self, task: str, other: str, suite: Suite) -> bool:
+        """Whether the reference calls `other` on `task`'s checks."""
+        passed = suite.function_arguments(task)
+        return passed is None or any(self._stand_ins.calls(n, other) for n in (task, *passed))
 
 
 @contextlib.contextmanager

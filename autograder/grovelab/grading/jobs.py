@@ -53,6 +53,8 @@ class Job(Struct):
     """If the files could not be collected, the id and the message of the cause."""
     digests: dict[str, str] = field(default_factory=dict)
     """Of every file by its name, for those that are not sent. Only manual marks depend on them."""
+    changed_task: str | None = None
+    """For the reference with one function changed, whose other tasks need no grading."""
 
     @classmethod
     def read(cls, path: Path, seed: int) -> "Job":

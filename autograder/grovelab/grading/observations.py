@@ -1,16 +1,19 @@
 """What can be said of a wrong function from its calls alone. None of it can be false of them."""
 
+import builtins
 from collections.abc import Callable
+from functools import cache
 
 from grovekit.causes import probes, results
 from grovekit.compare import Finding
 from grovelab.grading.bench import Bench
 from grovelab.grading.cases import Trial
 from grovelab.grading.variants import Arguments
-from grovelab.sandbox.messages import Raised, Returned, Stopped
+from grovelab.sandbox.messages import Raised, Stopped
 
 _MOST_RETRIED = 4
-_LARGEST_RETRIED_BYTES = 4000
+# Of the calls in a circumstance that cannot be taken away, this share must fail.
+_TELLING_SHARE = 0.4
 
 
 class Observer:
@@ -20,48 +23,47 @@ class Observer:
         self._bench, self._shown = bench, shown
         self._trials = [shown, *(trial for trial in seen if trial is not shown)]
         self._failed = [trial for trial in self._trials if trial.failed]
+        self._wrong = [trial.outcome for trial in self._failed if trial.mismatch]
 
-    def finding(self) -> Finding | None:
-        if exact := self._misreading() or self._ignored_parameter():
-            return exact
-        what, when = self._what(), self._wrong_default() or self._circumstance()
-        if what and when:
-            return Finding(
-                f"{what.id}+{when.id}", f"{what.text}; this was seen only when {when.text}"
-            )
-        return what or (when and Finding(when.id, f"it was seen to go wrong only when {when.text}"))
+    def exact(self) -> Finding | None:
+        """What accounts in full for every wrong result."""
+        if not self._shown.mismatch:
+            return None
+        return self._misreading() or self._ignored_parameter() or results.exact(self._wrong)
 
-    def _what(self) -> Finding | None:
+    def what(self) -> Finding | None:
+        """What goes wrong, in outline."""
         match self._shown.reply:
             case Stopped(cause):
                 return Finding(cause, "it runs into a limit, or never ends")
-            case Raised():
-                return Finding("raises", "it raises an exception")
+            case Raised(kind):
+                # Any other name is the student's own text, which a stand-in may have shaped.
+                name = kind if isinstance(getattr(builtins, kind, None), type) else "an exception"
+                return Finding("raises", f"it raises {name}")
         if self._shown.mismatch is None:
             return Finding("changes_argument", "its result is right, but it changes an argument")
-        return results.what_is_wrong([trial.outcome for trial in self._failed if trial.mismatch])
+        return results.in_outline(self._wrong)
+
+    def when(self) -> Finding | None:
+        """What every failed call has in common. It completes "only when"."""
+        return self._wrong_default() or self._circumstance()
 
     def _misreading(self) -> Finding | None:
         """It must explain the calls that passed too, or one wrong call could fit it by chance."""
         bench = self._bench
-        trials = [self._shown, *filter(_is_small, self._trials[1:])]
+        trials = [self._shown, *(trial for trial in self._trials[1:] if trial.is_small)]
 
         def is_right_for(change: Callable[[Arguments], Arguments], trial: Trial) -> bool:
             case = bench.case(trial.case, change(bench.in_full(trial.case)))
             return not case.judge(trial.payload).failed if case else not trial.failed
 
-        if not isinstance(self._shown.reply, Returned):
-            return None
         for finding, change in bench.variations.misreadings(bench.in_full(self._shown.case)):
             if all(is_right_for(change, trial) for trial in trials):
                 return finding
         return None
 
     def _ignored_parameter(self) -> Finding | None:
-        trials = [trial for trial in self._trials if _is_small(trial)]
-        if not (trials and self._shown.mismatch):
-            return None
-        return probes.ignored_parameter([self._bench.probe(trial) for trial in trials])
+        return probes.ignored_parameter([self._bench.probe(t) for t in self._trials if t.is_small])
 
     def _wrong_default(self) -> Finding | None:
         bench = self._bench
@@ -74,26 +76,22 @@ class Observer:
         return None
 
     def _circumstance(self) -> Finding | None:
+        @cache
         def special(trial: Trial) -> dict[Finding, Arguments | None]:
             return dict(self._bench.variations.circumstances(self._bench.in_full(trial.case)))
 
-        shared, each = list(special(self._shown)), []
-        for trial in self._failed:
-            each.append(special(trial))
-            if not (shared := [finding for finding in shared if finding in each[-1]]):
-                return None
-        for finding in shared:
-            retries = [(trial, has[finding]) for trial, has in zip(self._failed, each, strict=True)]
-            if all(
-                without is None or _passed(self._bench.trial(trial.case, without))
-                for trial, without in retries[:_MOST_RETRIED]
-            ):
-                return finding
-        return None
+        def matters(finding: Finding) -> bool:
+            if special(self._shown)[finding] is None:
+                having = [trial for trial in self._trials if finding in special(trial)]
+                is_telling = len(self._failed) >= _TELLING_SHARE * len(having)
+                return is_telling and len(self._trials) - len(having) >= _MOST_RETRIED
+            return all(
+                _passed(self._bench.trial(trial.case, special(trial)[finding] or {}))
+                for trial in self._failed[:_MOST_RETRIED]
+            )
 
-
-def _is_small(trial: Trial) -> bool:
-    return len(trial.case.request) <= _LARGEST_RETRIED_BYTES
+        shared = (f for f in special(self._shown) if all(f in special(t) for t in self._failed))
+        return next(filter(matters, shared), None)
 
 
 def _passed(trial: Trial | None) -> bool:

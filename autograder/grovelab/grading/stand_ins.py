@@ -29,9 +29,9 @@ class StandIns:
     def put_into(self, program: Program, names: list[str]) -> Program:
         return _with(program, tuple(names), self._code_for(tuple(names)))
 
-    def gives_away(self, stand_in: str, task: str) -> bool:
-        """Whether a worker that holds the one would hold the answer to the other."""
-        return task in self._needed_by(stand_in)
+    def calls(self, task: str, other: str) -> bool:
+        """If so, a worker that holds the reference for `task` holds that for `other` too."""
+        return other in self._needed_by(task)
 
 
 def _with(program: Program, stand_ins: tuple[str, ...], reference: bytes) -> Program:

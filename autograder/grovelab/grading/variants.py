@@ -14,7 +14,7 @@ from grovelab.sandbox import messages
 
 Arguments = dict[str, Any]
 
-_UNSEEN_CALLS, _MOST_DRAWS = 9, 5
+_UNSEEN_CALLS, _MOST_DRAWS = 12, 6
 _MOST_KEPT = 5000
 
 

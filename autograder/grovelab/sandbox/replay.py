@@ -130,6 +130,16 @@ class Replay(contextlib.AbstractContextManager["Replay"]):
             replies += self._call_until_stopped(self._program, task, calls[len(replies) :])
         return replies + [messages.NOT_RUN] * (len(calls) - len(replies))
 
+    def amend(self, statement: Execute) -> None:
+        """Run one more statement, such as an edited function. As that may hang, hurry from now."""
+        self._is_hurried = True
+        if self._program and len(self.stops) < limits.STOPPED_CALLS:
+            self._bring_up(self._program)
+            assert self._worker
+            if cause := self._worker.ask(statement, 1, self._worker.budget(is_brief=True))[1]:
+                self.stops.append(cause)
+                self._end_worker()
+
     def repeat(self, history: History) -> None:
         """Bring this worker to the state that another was in."""
         for program, request in history:

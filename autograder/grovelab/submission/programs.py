@@ -1,5 +1,6 @@
 """What is run for a task: what the student's kernel ran before its check, less the experiments."""
 
+import ast
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -18,6 +19,12 @@ class _Line(NamedTuple):
     in_notebook: bool
 
 
+class Definition(NamedTuple):
+    statement: Statement
+    node: ast.stmt
+    execute: Execute
+
+
 class Programs:
     """`works` are run in turn. `scripts` are those that they may import, by module name."""
 
@@ -29,7 +36,7 @@ class Programs:
         folders: set[str],
         tasks: Collection[str],
     ) -> None:
-        self._answers, self._scripts = answers, scripts
+        self._answers, self._scripts, self._tasks = answers, scripts, tasks
         self.imported: dict[str, Work] = {}
         """The scripts that are imported."""
         self._lines: list[_Line] = []
@@ -60,6 +67,19 @@ class Programs:
 
     def names_used(self, tasks: Iterable[str]) -> set[str]:
         return self._dependencies.used_by(tasks)
+
+    def own_definitions(self, task: str, program: Program) -> list[Definition]:
+        """The task's function, and the helpers and constants that it uses, but no other task."""
+        run, latest = set(program.steps), {}
+        for (statement, *_), step in self._steps.items():
+            is_constant = isinstance(getattr(statement.node, "value", None), ast.Constant)
+            if step in run and statement.node and (statement.is_definition or is_constant):
+                definition = Definition(statement, statement.node, step.statement)
+                latest.update(dict.fromkeys(statement.binds, definition))
+        names = [task] if task in latest else []
+        for name in names:  # it grows as helpers are found
+            names += sorted((latest[name].statement.uses & latest.keys()) - {*names, *self._tasks})
+        return [latest[name] for name in names]
 
     def as_in_the_kernel(self, task: str) -> Program:
         lines = self._lines[: self._ends[task]]

@@ -207,16 +207,21 @@ def _alone(node: ast.stmt) -> Parsed:
     return Parsed(node, ast.unparse(node))
 
 
+def code_of(node: ast.stmt, cell: Cell) -> bytes:
+    """Compiled for a worker."""
+    # Annotations are never evaluated, so one that names a missing library costs nothing.
+    flags = __future__.annotations.compiler_flag
+    with warnings.catch_warnings(action="ignore"):
+        code = compile(ast.Module([node], []), SOURCE_PREFIX + cell.place, "exec", flags, True)
+    return marshal.dumps(code)
+
+
 def _compiled(cell: Cell, item: Parsed) -> Statement:
     node = item.node
     if isinstance(node, ast.FunctionDef) and "import " in item.source:
         _drop_unused_imports(node)
     try:
-        # Annotations are never evaluated, so one that names a missing library costs nothing.
-        flags = __future__.annotations.compiler_flag
-        with warnings.catch_warnings(action="ignore"):
-            code = compile(ast.Module([node], []), SOURCE_PREFIX + cell.place, "exec", flags, True)
-        return Statement(cell, item.source, node, marshal.dumps(code), binds=_bound_names(item))
+        return Statement(cell, item.source, node, code_of(node, cell), binds=_bound_names(item))
     except PARSE_ERRORS as error:
         broken = as_broken(error, item.source, node.lineno)
         return Statement(cell, item.source, broken=broken, binds=set(broken.names))
