@@ -1,3 +1,5 @@
+import contextlib
+import functools
 import shutil
 
 import pytest
@@ -5,6 +7,9 @@ from filelock import FileLock
 
 from courses import SampleCourse, run
 from environments import copy_project, install
+from grovelab.grading.jobs import Job, Setup
+from grovelab.running.pool import Judges
+from tools import samples
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +37,27 @@ def new_course(shared_folder, tmp_path_factory):
 @pytest.fixture
 def course(new_course):
     return new_course()
+
+
+@pytest.fixture(scope="session")
+def grade_code():
+    """Grades the reference with some tasks' code replaced, and gives each task's result."""
+    with contextlib.ExitStack() as stack:
+
+        @functools.cache
+        def judges(assignment):
+            setup = Setup.of(samples.COURSE, assignment, confined=True)
+            return stack.enter_context(contextlib.closing(Judges(setup)))
+
+        def grade(assignment, code, alone=False):
+            assignment = samples.COURSE.require(assignment)
+            cells = code if alone else samples.answers(assignment) | code
+            files = {"answers.py": "\n\n".join(cells.values()).encode()}
+            result = judges(assignment).grade(Job("answers.py", 20, files)).result
+            assert result.status == "graded", result.error or result.notes
+            return result.tasks
+
+        yield grade
 
 
 @pytest.fixture(scope="session")

@@ -12,6 +12,7 @@ from grovelab.grading.jobs import Job, Setup
 from grovelab.results import Result
 from grovelab.running.pool import cores, local_pool
 from grovelab.running.scoring import with_progress
+from grovelab.submission.files import Files
 
 LEAST_SHARE_NAMED = 0.9
 
@@ -24,7 +25,7 @@ class _Subject(NamedTuple):
     """None for a right solution or a mutant."""
 
     def job(self, seed: int) -> Job:
-        files = {"answers.py": self.source.encode()}
+        files: Files = {"answers.py": self.source.encode()}
         return Job(self.label, seed, files, changed_task=self.wrong_task)
 
 

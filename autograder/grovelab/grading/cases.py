@@ -121,9 +121,13 @@ class Trial:
         return self.mismatch is None or is_equal(self.reply.value, self.case.expected, _NEARLY)
 
     @property
+    def size(self) -> int:
+        return len(self.case.request)
+
+    @property
     def is_small(self) -> bool:
         """Whether the call is quick enough to make again and again."""
-        return len(self.case.request) <= _SMALL_BYTES
+        return self.size <= _SMALL_BYTES
 
     @property
     def symptom(self) -> object:

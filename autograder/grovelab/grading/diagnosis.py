@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grovekit.causes import numbers, probes
+from grovekit.causes import probes
 from grovekit.compare import Finding
 from grovelab.grading.attempts import Examination
 from grovelab.grading.bench import Bench
@@ -14,11 +14,16 @@ from grovelab.grading.hints import Catalogue
 from grovelab.grading.observations import Observer
 from grovelab.grading.stand_ins import without_stand_ins
 from grovelab.grading.suite import Attempt, own_time_limited
+from grovelab.grading.unseen import must_stay_unseen, works_on
 from grovelab.grading.variants import Variants
 from grovelab.results import Failure
-from grovelab.sandbox.messages import NOT_RUN, Returned
+from grovelab.sandbox.messages import NOT_RUN
 
-_ENOUGH_ANSWERS = 3
+_REMEMBERS = Finding(
+    "remembers",
+    "this call is right when it comes first, and wrong after other calls: "
+    "your code keeps something between calls",
+)
 
 
 class Diagnosis(NamedTuple):
@@ -37,11 +42,11 @@ class Diagnostician:
         suspects = [] if attempt.timed_out else self._catalogue.suspects(task, attempt)
         with self._bench(task, attempt, examination) as bench:
             unseen = bench.face(self._variants.unseen(task))
-            works = attempt.passed_a_general_check or _works(unseen, is_known=bool(suspects))
+            works = attempt.passed_a_general_check or works_on(unseen, bool(suspects))
             start = _call_to_shrink(attempt)
             unrepeatable = None if attempt.timed_out else probes.unrepeatable(bench.probe(start))
             shown = start if unrepeatable else bench.shrunk(start)
-        if not works and _must_stay_unseen(shown, attempt):
+        if not works and must_stay_unseen(shown, attempt):
             return Diagnosis(works)
         failure = _failure(shown, attempt, examination, times=2 if unrepeatable else 1)
         ungraded = unseen + bench.trail
@@ -54,6 +59,8 @@ class Diagnostician:
 
         seen = [trial for trial in attempt.trials if trial.payload != NOT_RUN] + ungraded
         with self._bench(task, attempt, examination) as bench:
+            if not any(trial.failed for trial in bench.face([shown.case])):
+                return Diagnosis(works, failure, _REMEMBERS)
             observer = Observer(bench, shown, seen)
             exact, what, when = observer.exact(), observer.what(), observer.when()
             definitions = examination.submission.programs.own_definitions(task, attempt.program)
@@ -90,28 +97,6 @@ def _joined(what: Finding | None, when: Finding | None) -> Finding | None:
     return what or (when and Finding(when.id, f"it was seen to go wrong only when {when.text}"))
 
 
-def _works(unseen: list[Trial], is_known: bool) -> bool:
-    """Whether it finds several different right answers, or else is wrong in one regular way."""
-    returned = [trial for trial in unseen if isinstance(trial.reply, Returned)]
-    right = [trial for trial in returned if trial.mismatch is None]
-    could_be_guessed = len(right) <= len(unseen) / 2 and all(map(_is_a_choice, right))
-    if len({trial.payload for trial in right}) >= _ENOUGH_ANSWERS and not could_be_guessed:
-        return True
-    # An array that is filled with a constant varies in its length alone.
-    results = {trial.payload for trial in returned}
-    varies = len(results) > len({len(result) for result in results})
-    wrong = [trial.outcome for trial in unseen if trial.failed]
-    return varies and bool(is_known or (wrong and numbers.wrong_in_one_way(wrong)))
-
-
-def _is_a_choice(trial: Trial) -> bool:
-    """Whether the answer is one of a few numbers that are given, such as the best of some alphas."""
-    lists = [value for value in trial.case.arguments.values() if isinstance(value, list)]
-    return isinstance(answer := trial.case.expected, float) and any(
-        item == answer for items in lists for item in items if isinstance(item, float)
-    )
-
-
 def _call_to_shrink(attempt: Attempt) -> Trial:
     """A general call if one fails, since that shows the fault that costs most."""
     failed = [
@@ -120,16 +105,4 @@ def _call_to_shrink(attempt: Attempt) -> Trial:
         for trial in trials
         if trial.failed and trial.payload != NOT_RUN
     ]
-    return min(failed, key=lambda entry: (not entry[0].general, _size(entry[1])))[1]
-
-
-def _must_stay_unseen(shown: Trial, attempt: Attempt) -> bool:
-    """A table that never learns a general check's largest call can never pass that check."""
-    return any(
-        check.general and len(trials) > 1 and max(trials, key=_size).case.text == shown.case.text
-        for check, trials in attempt.trials_of.items()
-    )
-
-
-def _size(trial: Trial) -> int:
-    return len(trial.case.request)
+    return min(failed, key=lambda entry: (not entry[0].general, entry[1].size))[1]

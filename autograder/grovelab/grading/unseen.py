@@ -1,0 +1,36 @@
+"""Tells a real attempt from a constant or a table, by calls that feedback never shows."""
+
+from grovekit.causes.numbers import wrong_in_one_way
+from grovelab.grading.cases import Trial
+from grovelab.grading.suite import Attempt
+from grovelab.sandbox.messages import Returned
+
+_ENOUGH_ANSWERS = 3
+
+
+def works_on(unseen: list[Trial], is_known_mistake: bool) -> bool:
+    """Whether it finds several different right answers, or else is wrong in one regular way."""
+    returned = [trial for trial in unseen if isinstance(trial.reply, Returned)]
+    right = [trial for trial in returned if trial.mismatch is None]
+    could_be_guessed = len(right) <= len(unseen) / 2 and all(map(_is_a_choice, right))
+    if len({trial.payload for trial in right}) >= _ENOUGH_ANSWERS and not could_be_guessed:
+        return True
+    # An array that is filled with a constant varies in its length alone.
+    results = {trial.payload for trial in returned}
+    varies = len(results) > len({len(result) for result in results})
+    wrong = [trial.outcome for trial in unseen if trial.failed]
+    return varies and bool(is_known_mistake or (wrong and wrong_in_one_way(wrong)))
+
+
+def must_stay_unseen(shown: Trial, attempt: Attempt) -> bool:
+    """A table that never learns a general check's largest call can never pass that check."""
+    general = [trials for check, trials in attempt.trials_of.items() if check.general]
+    largest = [max(trials, key=lambda trial: trial.size) for trials in general if len(trials) > 1]
+    return any(trial.case.text == shown.case.text for trial in largest)
+
+
+def _is_a_choice(trial: Trial) -> bool:
+    """Whether the answer is one of a few given numbers, such as the best of some alphas."""
+    lists = [value for value in trial.case.arguments.values() if isinstance(value, list)]
+    options = [item for items in lists for item in items if isinstance(item, float)]
+    return isinstance(trial.case.expected, float) and trial.case.expected in options
