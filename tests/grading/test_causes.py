@@ -24,13 +24,13 @@ OBSERVED = {
         "    if alpha == 0:\n        return weights\n    moved:",
     ),
     "raises+when:constant": (
-        *("hw4", "best_stump", "        # One row"),
-        "        x = np.maximum(x, thresholds[0])\n        # One row",
+        *("hw4", "best_stump", "np.unique(x)[:-1]"),
+        "np.array([np.unique(x)[0], np.unique(x)[:-1][-1], *np.unique(x)[:-1]])",
     ),
     "when:depth>=2": (
         *("hw3", "staged_scores", "tree.predict(X)"),
-        "(tree if tree.is_leaf else Node(0, tree.feature, tree.threshold, "
-        "Node(tree.left.value), Node(tree.right.value))).predict(X)",
+        "Node(tree.value, tree.feature, tree.threshold, "
+        "*[Node(getattr(c, 'value', 0)) for c in (tree.left, tree.right)]).predict(X)",
     ),
 }
 
@@ -80,9 +80,9 @@ def fit_adaboost(X, y, n_rounds):
 def test_a_hint_is_about_the_call_that_is_shown(grade_code):
     # The first slip is catalogued, but the call shown is for the second, which costs more.
     edits = "depth >= max_depth or", "not g.any() or depth >= max_depth or"
-    edits += "h[goes_right], depth + 1", "h[goes_right] ** 0, depth + 1"
+    edits += "h[goes_right], depth + 1", "np.ones(goes_right.sum()), depth + 1"
     task, _ = graded(grade_code, "hw3", "grow_newton_tree", *edits)
-    assert "default_rng" not in task.failure.call and "draw" not in task.mistake
+    assert "default_rng" not in task.failure.call and task.mistake_id.endswith("right_side")
 
 
 def test_the_call_is_shrunk_and_the_first_wrong_node_is_marked(grade_code):

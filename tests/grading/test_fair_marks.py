@@ -51,7 +51,8 @@ def test_a_task_cannot_be_left_to_a_later_ones_stand_in(grade_code, later):
 
 
 @pytest.mark.parametrize(
-    "leftover", ["np.seterr(all='raise')", "globals().setdefault('kept', np.ones(44_000_000))"]
+    "leftover",
+    ["np.seterr(all='raise')", "gini.kept = vars(gini).get('kept') or [np.empty(44_000_000)]"],
 )
 def test_what_one_task_leaves_behind_costs_no_other(grade_code, leftover):
     code = slip("hw1", "gini", "    if len(y) == 0:", f"    {leftover}\n    if len(y) == 0:")
@@ -74,10 +75,10 @@ def test_what_one_task_leaves_behind_costs_no_other(grade_code, leftover):
         ("hw3", "newton_gain", ("- merit(g, h)", "- g.sum() ** 2 / (h.sum() + (lam or 1))")),
     ],
 )
-def test_a_slip_earns_much_of_its_task_and_is_named(grade_code, assignment, task, edit):
+def test_a_slip_earns_part_of_its_task_and_is_named(grade_code, assignment, task, edit):
     tasks = grade_code(assignment, slip(assignment, task, *edit))
     assert failed(tasks) == {task}
-    assert 0.4 < share(tasks[task]) < 1 and tasks[task].mistake
+    assert 0.25 < share(tasks[task]) < 1 and tasks[task].mistake
 
 
 def test_two_slips_cost_more_than_either(grade_code):

@@ -194,7 +194,12 @@ def _trees(a: Arguments) -> Iterator[Circumstance]:
     if "tree" in a and len({node.feature for node in splits}) < len(splits):
         yield _when("feature_again", "the tree splits on one feature more than once")
     if any(node.feature for node in splits):
-        yield _when("other_feature", "a split is on another feature than the first")
+        first = {name: with_nodes(value, _on_the_first_feature) for name, value in a.items()}
+        yield _when("other_feature", "a split is on another feature than the first", first)
+
+
+def _on_the_first_feature(node: Node) -> Node:
+    return node if node.is_leaf else replace(node, feature=0)
 
 
 def _sizes(a: Arguments) -> Iterator[Circumstance]:

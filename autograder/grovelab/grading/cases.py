@@ -38,7 +38,7 @@ class Case:
             self.request = messages.encode_call(call.args, call.kwargs)
             with np.errstate(all="ignore"):
                 self._reference_reply = invoke(reference, {}, task, self.request)
-            reply = messages.decode_reply(self._reference_reply)
+            reply = self._right_reply = messages.decode_reply(self._reference_reply)
             self.expected = reply.value if isinstance(reply, Returned) else None
             to_plain(self.expected, from_grader=True)
         except CannotTravel as kind:
@@ -69,12 +69,12 @@ class Case:
 
     def judge(self, payload: bytes) -> "Trial":
         if payload == self._reference_reply:
-            return Trial(self, payload, failed=False)
+            return Trial(self, payload, self._right_reply, failed=False)
         return self._judged(payload, messages.decode_reply(payload))
 
     def _judged(self, payload: bytes, reply: Reply) -> "Trial":
         if not isinstance(reply, Returned):
-            return Trial(self, payload, failed=True)
+            return Trial(self, payload, reply, failed=True)
         try:
             if self._verify is None:
                 require_equal(reply.value, self.expected)
@@ -84,8 +84,8 @@ class Case:
                 with np.errstate(all="ignore"):
                     self._verify(reply.value, self.expected, *args, **kwargs)
         except Mismatch as mismatch:
-            return Trial(self, payload, failed=True, mismatch=mismatch)
-        return Trial(self, payload, failed=reply.changed is not None)
+            return Trial(self, payload, reply, failed=True, mismatch=mismatch)
+        return Trial(self, payload, reply, failed=reply.changed is not None)
 
     def _place(self) -> str:
         code = inspect.unwrap(self._reference[self.task]).__code__
@@ -96,15 +96,17 @@ class Trial:
     """What one program did on one case."""
 
     def __init__(
-        self, case: Case, payload: bytes, failed: bool, mismatch: Mismatch | None = None
+        self,
+        case: Case,
+        payload: bytes,
+        reply: Reply,
+        failed: bool,
+        mismatch: Mismatch | None = None,
     ) -> None:
-        self.case, self.payload, self.failed, self.mismatch = case, payload, failed, mismatch
+        self.case, self.payload, self.reply = case, payload, reply
+        self.failed, self.mismatch = failed, mismatch
         # The lines that led to the mismatch identify the rule, and the part of the result.
         self._rule = mismatch and [line for _, line in traceback.walk_tb(mismatch.__traceback__)]
-
-    @cached_property
-    def reply(self) -> Reply:
-        return messages.decode_reply(self.payload)
 
     @cached_property
     def outcome(self) -> Outcome:

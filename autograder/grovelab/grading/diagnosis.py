@@ -45,9 +45,13 @@ class Diagnostician:
             works = attempt.passed_a_general_check or works_on(unseen, bool(suspects))
             start = _call_to_shrink(attempt)
             unrepeatable = None if attempt.timed_out else probes.unrepeatable(bench.probe(start))
-            shown = start if unrepeatable else bench.shrunk(start)
+            if unrepeatable:  # the first call may have been right only because it was the first
+                again = bench.face([attempt.trials[0].case])
+                shown = next((trial for trial in again if trial.failed), start)
+            else:
+                shown = bench.shrunk(start)
         if not works and must_stay_unseen(shown, attempt):
-            return Diagnosis(works)
+            return Diagnosis(works, finding=unrepeatable)
         failure = _failure(shown, attempt, examination, times=2 if unrepeatable else 1)
         ungraded = unseen + bench.trail
         with own_time_limited():

@@ -12,7 +12,8 @@ from grovelab.grading.variants import Arguments
 from grovelab.sandbox.messages import Raised, Stopped
 
 _MOST_RETRIED = 4
-# Of the calls in a circumstance that cannot be taken away, this share must fail.
+# Of the circumstances that cannot be taken away, the one whose calls most often fail is named,
+# if this share of them do.
 _TELLING_SHARE = 0.4
 
 
@@ -80,17 +81,24 @@ class Observer:
         def special(trial: Trial) -> dict[Finding, Arguments | None]:
             return dict(self._bench.variations.circumstances(self._bench.in_full(trial.case)))
 
+        @cache
+        def share_that_fails(finding: Finding) -> float:
+            having = sum(finding in special(trial) for trial in self._trials)
+            has_controls = len(self._trials) - having >= _MOST_RETRIED
+            return len(self._failed) / having if has_controls else 0
+
         def matters(finding: Finding) -> bool:
             if special(self._shown)[finding] is None:
-                having = [trial for trial in self._trials if finding in special(trial)]
-                is_telling = len(self._failed) >= _TELLING_SHARE * len(having)
-                return is_telling and len(self._trials) - len(having) >= _MOST_RETRIED
+                return share_that_fails(finding) >= max(
+                    _TELLING_SHARE, *map(share_that_fails, fixed)
+                )
             return all(
                 _passed(self._bench.trial(trial.case, special(trial)[finding] or {}))
                 for trial in self._failed[:_MOST_RETRIED]
             )
 
-        shared = (f for f in special(self._shown) if all(f in special(t) for t in self._failed))
+        shared = [f for f in special(self._shown) if all(f in special(t) for t in self._failed)]
+        fixed = [finding for finding in shared if special(self._shown)[finding] is None]
         return next(filter(matters, shared), None)
 
 

@@ -17,6 +17,7 @@ from grovelab.errors import CannotGrade
 from grovelab.grading.cases import Case, Trial
 from grovelab.grading.collection import Check
 from grovelab.results import Cause
+from grovelab.sandbox import messages
 from grovelab.sandbox.messages import Returned
 from grovelab.sandbox.replay import History, Program, Replay
 
@@ -113,7 +114,8 @@ class Suite:
         if not any(trial.failed for trial in trials):
             # A plain test objected. An assertion's text would show the grader's code, so none is.
             mismatch = error if isinstance(error, Mismatch) else Mismatch("", is_obvious=True)
-            trials[-1] = Trial(trials[-1].case, trials[-1].payload, True, mismatch)
+            last = trials[-1]
+            trials[-1] = Trial(last.case, last.payload, last.reply, True, mismatch)
         return False
 
 
@@ -144,7 +146,7 @@ class Student:
         """A plain test judges the value for itself, so any value will do here."""
         case = Case(self._task, Call(args, kwargs), lambda *_, **__: None, self._suite.reference)
         self._try([case])
-        reply = self.trials[-1].reply
+        reply = messages.decode_reply(self.trials[-1].payload)  # afresh: the test may change it
         assert isinstance(reply, Returned)
         return reply.value
 

@@ -12,8 +12,9 @@ def works_on(unseen: list[Trial], is_known_mistake: bool) -> bool:
     """Whether it finds several different right answers, or else is wrong in one regular way."""
     returned = [trial for trial in unseen if isinstance(trial.reply, Returned)]
     right = [trial for trial in returned if trial.mismatch is None]
-    could_be_guessed = len(right) <= len(unseen) / 2 and all(map(_is_a_choice, right))
-    if len({trial.payload for trial in right}) >= _ENOUGH_ANSWERS and not could_be_guessed:
+    if all(map(_is_a_choice, unseen)):  # a guess is often right, and always regular
+        return len(right) > len(unseen) / 2
+    if len({trial.payload for trial in right}) >= _ENOUGH_ANSWERS:
         return True
     # An array that is filled with a constant varies in its length alone.
     results = {trial.payload for trial in returned}

@@ -72,13 +72,13 @@ Changes = Iterator[tuple[Kind, ast.expr | ast.stmt]]
 
 
 def _run_parts(node: ast.AST) -> Iterator[ast.expr | ast.stmt]:
-    """Annotations and formatted text are left out, since no result depends on them."""
+    """Annotations, formatted text and tables of values are left out."""
     for field, value in ast.iter_fields(node):
         for child in value if isinstance(value, list) else [value]:
             if isinstance(child, ast.AST) and field not in ("annotation", "returns"):
                 if isinstance(child, ast.expr | ast.stmt):
                     yield child
-                if not isinstance(child, ast.JoinedStr):
+                if not isinstance(child, ast.JoinedStr | ast.Dict):
                     yield from _run_parts(child)
 
 
