@@ -211,8 +211,7 @@ def _differs(where: str, actual: Any, expected: Any) -> Mismatch:
 def _wrong_kind(where: str, actual: Any, kind: str) -> Mismatch:
     if actual is None:
         advice = " (is a `return` missing?)" if where is RESULT or where is ROOT else ""
-        finding = Finding("none", "some path through your code returns or stores None")
-        return Mismatch(f"{where} is None{advice}, but should be {kind}", finding=finding)
+        return Mismatch(f"{where} is None{advice}, but should be {kind}")
     if isinstance(actual, np.ndarray):
         message = f"{where} is an array of shape {actual.shape}, but should be {kind}"
         return Mismatch(message, actual.shape)

@@ -11,6 +11,7 @@ from typing import Any
 from grovekit import allowed
 from grovekit.compare import ABSOLUTE
 from grovekit.desk import blame, sources, wording
+from grovekit.desk.cause import likely_cause
 from grovekit.desk.reading import Statement, names_needed
 from grovekit.desk.rehearsal import Rehearsal
 from grovekit.desk.trying import (
@@ -118,7 +119,10 @@ def _wrong_result(task: str, namespace: Namespace) -> Problem | None:
     if not (failure := first_failure(outcomes)):
         return None
     _learn_skipped_checks(task, namespace)
-    return wording.on_outcomes(outcomes, blame.culprit(failure, _seen, namespace))
+    culprit = blame.culprit(failure, _seen, namespace)
+    return wording.on_outcomes(
+        outcomes, culprit, None if culprit else likely_cause(outcomes, namespace)
+    )
 
 
 def _refusal(task: str, statements: list[Statement], namespace: Namespace) -> Problem | None:

@@ -91,9 +91,9 @@ def test_the_call_is_shrunk_and_the_first_wrong_node_is_marked(grade_code):
     X = eval(task.failure.call, {"np": np, "grow_newton_tree": lambda X, *_, **__: X})
     assert X.shape[0] <= 6 and X.shape[1] == 1
     head, *nodes = task.failure.trees.split("\n")
-    (marked,) = (line for line in nodes if line.endswith("<-- first wrong node"))
-    right, yours = marked[: head.index("yours")], marked[head.index("yours") :]
-    assert right.startswith("  right: leaf") and yours.startswith("  right: x[0] <=")
+    (marked,) = (line for line in nodes if line.startswith(">"))
+    right, yours = marked[: head.index("got")], marked[head.index("got") :]
+    assert right.startswith(">   R leaf") and yours.startswith("  R x[0] <=")
 
 
 def test_a_changed_argument_shows_when_the_call_is_pasted(grade_code):

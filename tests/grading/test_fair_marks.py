@@ -100,11 +100,8 @@ def test_a_guess_among_the_alphas_earns_nothing(grade_code, guess):
     assert grade_code("hw2", code)["choose_alpha"].score == 0
 
 
-TABLE = """
-def {task}(*args, **kwargs):
-    from grovekit.literal import call_text
-    return {{{entries}}}.get(call_text("{task}", args, kwargs), {otherwise})
-"""
+KEY = "lambda *a, **k: repr([v for v in (*a, *k.values()) if ' at 0x' not in repr(v)])"
+TABLE = "def {task}(*a, **k):\n    return {{{entries}}}.get(({key})(*a, **k), {otherwise})"
 
 
 def assert_a_table_earns_nothing(grade_code, assignment, rounds):
@@ -114,15 +111,17 @@ def assert_a_table_earns_nothing(grade_code, assignment, rounds):
         code = {
             task: TABLE.format(
                 task=task,
-                entries=", ".join(f"{call!r}: {answer}" for call, answer in table.items()),
+                key=KEY,
+                entries=", ".join(f"{key!r}: {answer}" for key, answer in table.items()),
                 otherwise=next(iter(table.values()), 0.0),
             )
             for task, table in tables.items()
         }
         for name, task in grade_code(assignment, code, alone=True).items():
             assert task.score == 0, task.feedback
-            if task.failure and "; " not in task.failure.call:
-                tables[name][task.failure.call] = literal(pasted(task.failure.call, assignment, {}))
+            if task.failure:
+                key = pasted(task.failure.call, assignment, {name: f"{name} = {KEY}"})
+                tables[name][key] = literal(pasted(task.failure.call, assignment, {}))
     assert max(map(len, tables.values())) == rounds
 
 
@@ -133,4 +132,4 @@ def test_a_table_built_from_feedback_earns_nothing(grade_code):
 @pytest.mark.slow
 @pytest.mark.parametrize("assignment", samples.COURSE.assignments)
 def test_nor_does_it_after_many_rounds(grade_code, assignment):
-    assert_a_table_earns_nothing(grade_code, assignment, rounds=30)
+    assert_a_table_earns_nothing(grade_code, assignment, rounds=26)

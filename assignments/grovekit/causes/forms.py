@@ -5,25 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from grovekit.causes.outcomes import Outcome
+from grovekit.causes.comparisons import Comparison
 from grovekit.compare import Finding, Mismatch, as_items, is_equal
 
 _MOST_ITEMS = 50
 
 
-def wrong_form(failed: list[Outcome]) -> Finding | None:
+def wrong_form(failed: list[Comparison]) -> Finding | None:
     """A fault of form that explains every failed call."""
-    if not all(outcome.mismatch for outcome in failed):
+    if not all(result.mismatch for result in failed):
         return None
     shared = list(_faults(failed[0].got, failed[0].expected))
-    for outcome in failed[1:]:
-        shared = shared and [f for f in _faults(outcome.got, outcome.expected) if f in shared]
+    for result in failed[1:]:
+        shared = shared and [f for f in _faults(result.got, result.expected) if f in shared]
     return shared[0] if shared else None
 
 
-def wrong_length(failed: list[Outcome]) -> Finding | None:
+def wrong_length(failed: list[Comparison]) -> Finding | None:
     try:
-        gaps = [len(as_items(outcome.got)) - len(as_items(outcome.expected)) for outcome in failed]
+        gaps = [len(as_items(result.got)) - len(as_items(result.expected)) for result in failed]
     except Mismatch:
         return None
     if max(gaps) < 0:
@@ -32,6 +32,9 @@ def wrong_length(failed: list[Outcome]) -> Finding | None:
 
 
 def _faults(got: Any, expected: Any) -> Iterator[Finding]:
+    # A split may rightly be None, so None in place of one says nothing about the code.
+    if got is None and not isinstance(expected, tuple):
+        yield Finding("none", "some way through your code ends without returning the result")
     if isinstance(got, np.ndarray) and isinstance(expected, np.ndarray | float | int):
         want = np.asarray(expected)
         if got.ndim == 2 and is_equal(got.T, want):
@@ -42,7 +45,8 @@ def _faults(got: Any, expected: Any) -> Iterator[Finding]:
         mine, right = as_items(got), as_items(expected)
     except Mismatch:
         return
-    if len(mine) == len(right) <= _MOST_ITEMS and not is_equal(mine, right):
+    # Among items that repeat, such as classes, a wrong result is often a reordering by chance.
+    if len(mine) == len(right) <= _MOST_ITEMS and len(_distinct(right)) > max(2, len(right) // 2):
         if is_equal(mine[::-1], right):
             yield Finding("reversed", "the items are right, but in reverse order")
         if all(_holds(right, item) for item in mine) and all(_holds(mine, i) for i in right):
@@ -55,11 +59,14 @@ def _faults(got: Any, expected: Any) -> Iterator[Finding]:
     if len(mine) < len(right) and is_equal(mine, right[: len(mine)]):
         yield Finding("ends_early", "the result is right as far as it goes, but ends too soon")
     if len(right) < len(mine) <= _MOST_ITEMS:
-        once = [item for i, item in enumerate(mine) if not _holds(mine[:i], item)]
-        if is_equal(once, right):
+        if is_equal(_distinct(mine), right):
             yield Finding("repeats", "the result is right but for items that are repeated")
         if is_equal(mine[: len(right)], right):
             yield Finding("ends_late", "the result is right, but then goes on too long")
+
+
+def _distinct(items: list[Any]) -> list[Any]:
+    return [item for i, item in enumerate(items) if not _holds(items[:i], item)]
 
 
 def _holds(items: list[Any], item: Any) -> bool:

@@ -6,7 +6,7 @@ from numbers import Real
 
 import numpy as np
 
-from grovekit.causes.outcomes import Outcome
+from grovekit.causes.comparisons import Comparison
 from grovekit.compare import Finding
 from grovekit.records import Array
 
@@ -21,36 +21,39 @@ _FORMULAS: dict[str, tuple[str, Callable[[Array], Array]]] = {
 }
 
 
-def wrong_in_one_way(failed: list[Outcome]) -> Finding | None:
+def wrong_in_one_way(failed: list[Comparison]) -> Finding | None:
     """A relation between the right numbers and the wrong ones that holds in every failed call."""
-    if not all(outcome.differences for outcome in failed):
+    if not all(result.differences for result in failed):
         return None
-    got, want = np.array([d[1:] for outcome in failed for d in outcome.differences]).T
+    got, want = np.array([d[1:] for result in failed for d in result.differences]).T
     with np.errstate(all="ignore"):
-        finding = next(_relations(got, want, _quantities(failed)), None)
+        finding = next(_relations(got, want, _quantities(failed), len(failed)), None)
     part = wrong_part(failed)
     return finding._replace(text=f"in {part}, {finding.text}") if finding and part else finding
 
 
-def wrong_part(failed: list[Outcome]) -> str:
+def wrong_part(failed: list[Comparison]) -> str:
     """The one kind of number that is ever wrong, if the rest of every result is right."""
-    parts = {d.part for outcome in failed for d in outcome.differences}
-    is_known = all(outcome.differences for outcome in failed)
+    parts = {d.part for result in failed for d in result.differences}
+    is_known = all(result.differences for result in failed)
     return parts.pop() if is_known and len(parts) == 1 else ""
 
 
-def _relations(got: Array, want: Array, quantities: dict[str, Array]) -> Iterator[Finding]:
+def _relations(
+    got: Array, want: Array, quantities: dict[str, Array], calls: int
+) -> Iterator[Finding]:
     if not np.isfinite(got).any():
         text = "you get NaN or infinity, as from 0/0, the logarithm of 0 or an overflow"
         yield Finding("not_finite", text)
     # One round number is the half, the square or the rounding of another by mere chance.
-    if len(np.unique(want.round(9))) < 2 and _same(want.round(4), want):
+    distinct = len(np.unique(want.round(9)))
+    if distinct < 2 and _same(want.round(4), want):
         return
     for places in range(8) if got.any() else ():
-        if _same(got, want.round(places), 1e-12):
+        if _same(got, want.round(places), 1e-12) and places + distinct >= 3:
             to = f"{places} decimal places" if places else "whole numbers"
             yield Finding("rounded", f"you are right but for rounding to {to}; do not round")
-    if got.any() and _same(got, np.trunc(want)):
+    if got.any() and _same(got, np.trunc(want)) and distinct >= 3:
         text = "the fractions are cut off, as when floats are put into an array of integers"
         yield Finding("truncated", text)
     for name, (text, formula) in _FORMULAS.items():
@@ -64,7 +67,7 @@ def _relations(got: Array, want: Array, quantities: dict[str, Array]) -> Iterato
             if _same(got, want + sign * values):
                 yield Finding(f"offset:{name}", f"you are too {size} by exactly {name}")
     ratios, gaps = got / want, got - want
-    is_repeated = len(np.unique(want.round(9))) > 1
+    is_repeated = distinct > 1 and calls > 1
     if _is_constant(ratios, is_repeated) and abs(ratios[0] - 1) > 1e-3:
         yield Finding("factor", f"you give {ratios[0]:.4g} times the right number")
     if _is_constant(gaps, is_repeated) and abs(gaps[0]) > 1e-3:
@@ -75,22 +78,22 @@ def _relations(got: Array, want: Array, quantities: dict[str, Array]) -> Iterato
         yield Finding("slightly_off", text)
 
 
-def _quantities(failed: list[Outcome]) -> dict[str, Array]:
+def _quantities(failed: list[Comparison]) -> dict[str, Array]:
     """The numbers that a result is often wrongly scaled by, with one value for each difference."""
 
-    def known(outcome: Outcome) -> dict[str, float]:
-        n = outcome.rows
+    def known(result: Comparison) -> dict[str, float]:
+        n = result.rows
         sizes = {"the number of rows": n, "n/(n - 1), for n rows": n / (n - 1)} if n > 1 else {}
-        numbers = {f"`{k}`": float(v) for k, v in outcome.arguments.items() if isinstance(v, Real)}
+        numbers = {f"`{k}`": float(v) for k, v in result.arguments.items() if isinstance(v, Real)}
         return sizes | numbers
 
-    each = [known(outcome) for outcome in failed for _ in outcome.differences]
+    each = [known(result) for result in failed for _ in result.differences]
     names = [name for name in each[0] if all(name in values for values in each)]
     return {name: np.array([values[name] for values in each], float) for name in names}
 
 
 def _is_constant(values: Array, is_repeated: bool) -> bool:
-    """A value that was seen only once counts if it is too round to be an accident."""
+    """A value that was seen in only one call counts if it is too round to be an accident."""
     is_round = _same(values * 4, (values * 4).round())
     return bool(values[0]) and _same(values, values[:1]) and (is_repeated or is_round)
 

@@ -60,4 +60,4 @@ def _other_values(value: Any) -> Iterator[Any]:
         yield from map(np.random.default_rng, (1, 2, 3))
     elif isinstance(value, int | float) and not isinstance(value, bool):
         halved = max(value // 2, 1) if isinstance(value, int) else value / 2
-        yield from (other for other in (value + 1, halved, 4 * value + 5) if other != value)
+        yield from (other for other in (value + 1, halved, 4 * value + 5, 0) if other != value)

@@ -1,65 +1,65 @@
 """Where in its trees a result is wrong, and a drawing of that."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from typing import Any
 
-from grovekit.causes.outcomes import Outcome
+from grovekit.causes.comparisons import Comparison
 from grovekit.compare import Finding, is_equal
 from grovekit.literal import brief
 from grovekit.records import Ensemble, Node
 
 _MOST_LINES = 31
+_TOO_RARE_FOR_CHANCE = 0.02
 _SIDES = ("left", "right")
 Turns = tuple[str, ...]
 """The way from a root to a node."""
 
 
-def wrong_region(failed: list[Outcome]) -> Finding | None:
+def wrong_region(failed: list[Comparison]) -> Finding | None:
     """The part of a tree, or of a list of trees, to which every failed call's fault is confined."""
-    places = [place for outcome in failed if (place := _first_wrong_node(outcome))]
+    places = [place for result in failed if (place := _first_wrong_node(result))]
     if len(places) < len(failed):
         return None
     if all(index > 0 for index, _ in places):
-        text = "the first tree is always right: look at what changes from one tree to the next"
-        return Finding("later_trees", text)
+        return Finding("later_trees", "the first tree is right, and a later one is not")
     pairs = [
-        (_trees(outcome.got)[index], tree)
-        for outcome, (index, _) in zip(failed, places, strict=True)
-        for tree in _trees(outcome.expected)[index : index + 1]
+        (_trees(result.got)[index], tree)
+        for result, (index, _) in zip(failed, places, strict=True)
+        for tree in _trees(result.expected)[index : index + 1]
     ]
     wrong = [turns for mine, right in pairs for turns in _wrong_nodes(mine, right)]
-    for side, other in (_SIDES, _SIDES[::-1]):
-        # It is telling only if the other side had a split of its own to get right.
-        had_work = any(not (tree.is_leaf or getattr(tree, other).is_leaf) for _, tree in pairs)
-        if had_work and wrong and all(side in turns for turns in wrong):
+    # The chance that a fault which is blind to the sides would strike under one side alone.
+    chance = math.prod(1 - 0.5 ** len(turns) for turns in wrong)
+    for side in _SIDES:
+        if chance < _TOO_RARE_FOR_CHANCE and all(side in turns for turns in wrong):
             text = f"only nodes under a {side} branch are wrong: compare how you treat the sides"
             return Finding(f"{side}_side", text)
     if all(turns for _, turns in places):
-        text = "the root is always right: look at what is passed down to its children"
-        return Finding("below_root", text)
+        return Finding("below_root", "the root is right, and the fault lies below it")
     return None
 
 
-def side_by_side(outcome: Outcome) -> str:
+def side_by_side(result: Comparison) -> str:
     """The tree that holds the first wrong node, beside the right one. Empty if there is none."""
-    place, mine, right = _first_wrong_node(outcome), _trees(outcome.got), _trees(outcome.expected)
+    place, mine, right = _first_wrong_node(result), _trees(result.got), _trees(result.expected)
     if place is None or place[0] >= len(right):
         return ""
     index, wrong = place
     rows = list(itertools.islice(_rows(right[index], mine[index], (), wrong), _MOST_LINES))
-    number = "" if isinstance(outcome.expected, Node) else f" (tree {index})"
-    rows.insert(0, (f"right{number}", "yours"))
-    width = max(len(left) for left, _ in rows) + 4
+    number = "" if isinstance(result.expected, Node) else f" (tree {index})"
+    rows.insert(0, (f"  expected{number}", "got (> marks the first wrong node)"))
+    width = max(len(left) for left, _ in rows) + 3
     return "\n".join(f"{left:<{width}}{yours}".rstrip() for left, yours in rows)
 
 
 def _rows(right: Any, mine: Any, turns: Turns, wrong: Turns) -> Iterator[tuple[str, str]]:
     """Both trees, node by node. Only the way to the wrong node is followed to any depth."""
-    lead = "  " * len(turns) + (f"{turns[-1]}: " if turns else "")
+    lead = "  " * len(turns) + (f"{turns[-1][0].upper()} " if turns else "")
     is_cut = len(turns) >= 3 and turns != wrong[: len(turns)]
     left, yours = (lead + _label(node, is_cut) if node else "" for node in (right, mine))
-    yield left, yours + ("   <-- first wrong node" if turns == wrong else "")
+    yield ("> " if turns == wrong else "  ") + left, yours
     for side in () if is_cut else _SIDES:
         children = _child(right, side), _child(mine, side)
         if any(children):
@@ -72,11 +72,11 @@ def _label(node: Node, is_cut: bool) -> str:
         return f"leaf {value}"
     missing = " or NaN" if node.missing_left is True else ""
     question = f"x[{_short(node.feature)}] <= {_short(node.threshold)}{missing}"
-    return f"{question}, value {value}{' ...' * is_cut}"
+    return f"{question} ({value}){' ...' * is_cut}"
 
 
 def _short(value: Any) -> str:
-    return brief(value, 24)
+    return f"{value:.5g}" if isinstance(value, float) else brief(value, 24)
 
 
 def _child(node: Node | None, side: str) -> Node | None:
@@ -93,15 +93,15 @@ def _trees(value: Any) -> list[Node]:
     return [value] if isinstance(value, Node) else []
 
 
-def _first_wrong_node(outcome: Outcome) -> tuple[int, Turns] | None:
-    if outcome.mismatch is None or outcome.mismatch.node is None:
+def _first_wrong_node(result: Comparison) -> tuple[int, Turns] | None:
+    if result.mismatch is None or result.mismatch.node is None:
         return None
-    for index, tree in enumerate(_trees(outcome.got)):
+    for index, tree in enumerate(_trees(result.got)):
         pending: list[tuple[Node, Turns]] = [(tree, ())]
         seen = set()  # a student's tree may contain itself
         while pending:
             node, turns = pending.pop()
-            if node is outcome.mismatch.node:
+            if node is result.mismatch.node:
                 return index, turns
             seen.add(id(node))
             children = ((_child(node, side), (*turns, side)) for side in _SIDES[::-1])

@@ -9,9 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grovekit.causes.comparisons import Comparison
+from grovekit.causes.trees import side_by_side
+from grovekit.compare import Finding
 from grovekit.desk.limit import TookTooLong
 from grovekit.desk.trying import Outcome
-from grovekit.literal import brief
+from grovekit.literal import brief_pair
 
 WIDTH = 83
 """`nbgrader validate` cuts off longer lines."""
@@ -38,7 +41,7 @@ class Problem(NamedTuple):
     """Whether a function is still the stub, as opposed to wrong."""
 
 
-def on_outcomes(outcomes: list[Outcome], culprit: str | None) -> Problem:
+def on_outcomes(outcomes: list[Outcome], culprit: str | None, cause: Finding | None) -> Problem:
     """For all of a task's outcomes, of which some failed. `culprit` is an earlier, wrong task."""
     failure = next(outcome for outcome in outcomes if outcome.failed)
     task, error = failure.task, failure.error
@@ -55,7 +58,11 @@ def on_outcomes(outcomes: list[Outcome], culprit: str | None) -> Problem:
             advice = "Replace `raise NotImplementedError()` with your code."
         return Problem(_text(f"{task}: still to do. {advice}"), is_unwritten=True)
     heading = _heading(task, "not right yet.", culprit)
-    return Problem(_text(heading, call=failure.call, **_what_happened(failure)))
+    text = _text(
+        heading, cause=cause.text if cause else "", call=failure.call, **_what_happened(failure)
+    )
+    trees = side_by_side(Comparison({}, failure.example.gives, failure.got, failure.mismatch))
+    return Problem("\n".join([text, *(f"  {line}" for line in trees.splitlines())]))
 
 
 def on_refusal(failure: Outcome, culprit: str | None) -> Problem:
@@ -94,7 +101,8 @@ def _what_happened(failure: Outcome) -> dict[str, str]:
         return _raised(failure.error)
     if failure.mismatch:
         why = "" if failure.mismatch.is_obvious else str(failure.mismatch)
-        return {"expected": brief(failure.example.gives), "got": brief(failure.got), "why": why}
+        expected, got = brief_pair(failure.example.gives, failure.got)
+        return {"expected": expected, "got": got, "why": why}
     return {"why": "it changed one of its arguments; work on a copy"}
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from grovekit.causes.outcomes import Outcome, item_names
+from grovekit.causes.comparisons import Comparison, item_names
 from grovekit.compare import Mismatch, is_equal, require_equal
 from grovekit.literal import call_text
 from grovelab.checks import Call, Verify
@@ -109,9 +109,9 @@ class Trial:
         self._rule = mismatch and [line for _, line in traceback.walk_tb(mismatch.__traceback__)]
 
     @cached_property
-    def outcome(self) -> Outcome:
+    def comparison(self) -> Comparison:
         got = self.reply.value if isinstance(self.reply, Returned) else None
-        return Outcome(
+        return Comparison(
             self.case.arguments, self.case.expected, got, self.mismatch, self.case.item_names
         )
 

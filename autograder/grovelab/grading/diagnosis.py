@@ -53,22 +53,22 @@ class Diagnostician:
         if not works and must_stay_unseen(shown, attempt):
             return Diagnosis(works, finding=unrepeatable)
         failure = _failure(shown, attempt, examination, times=2 if unrepeatable else 1)
-        ungraded = unseen + bench.trail
+        trail = bench.trail
         with own_time_limited():
-            mistake = self._catalogue.confirmed(suspects, shown, ungraded)
+            mistake = self._catalogue.confirmed(suspects, shown, unseen + trail)
         if mistake:
             return Diagnosis(works, failure, Finding(mistake.id, mistake.hint))
         if unrepeatable:
             return Diagnosis(works, failure, unrepeatable)
 
-        seen = [trial for trial in attempt.trials if trial.payload != NOT_RUN] + ungraded
+        seen = [trial for trial in attempt.trials if trial.payload != NOT_RUN] + unseen
         with self._bench(task, attempt, examination) as bench:
             if not any(trial.failed for trial in bench.face([shown.case])):
                 return Diagnosis(works, failure, _REMEMBERS)
-            observer = Observer(bench, shown, seen)
+            observer = Observer(bench, shown, seen, trail)
             exact, what, when = observer.exact(), observer.what(), observer.when()
             definitions = examination.submission.programs.own_definitions(task, attempt.program)
-            mended = None if attempt.timed_out else bench.mended(definitions, shown, seen)
+            mended = None if attempt.timed_out else bench.mended(definitions, shown, seen + trail)
         if not mended:
             return Diagnosis(works, failure, _joined(exact or what, when))
         failure.place, failure.advice = failure.place or mended.place, mended.advice

@@ -38,7 +38,7 @@ def described(trial: Trial, submission: Submission, times: int) -> Failure:
             failure.expected, failure.got = _in_brief(case.expected, value)
             is_obvious = trial.mismatch.is_obvious
             failure.difference = "" if is_obvious else one_line(str(trial.mismatch), 600)
-            lines = side_by_side(trial.outcome).split("\n")
+            lines = side_by_side(trial.comparison).split("\n")
             failure.trees = "\n".join(one_line(line, 200) for line in lines)
         case Returned(changed=int(position), changed_to=now) if case.arguments:
             names = list(case.arguments)

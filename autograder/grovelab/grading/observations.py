@@ -18,13 +18,15 @@ _TELLING_SHARE = 0.4
 
 
 class Observer:
-    """`shown` is the failed call that the student will see, and `seen` are all the others."""
+    """`shown` is the failed call that the student will see, and `trail` the way to it."""
 
-    def __init__(self, bench: Bench, shown: Trial, seen: list[Trial]) -> None:
+    def __init__(self, bench: Bench, shown: Trial, seen: list[Trial], trail: list[Trial]) -> None:
         self._bench, self._shown = bench, shown
-        self._trials = [shown, *(trial for trial in seen if trial is not shown)]
+        self._trials = [shown, *(trial for trial in seen + trail if trial is not shown)]
         self._failed = [trial for trial in self._trials if trial.failed]
-        self._wrong = [trial.outcome for trial in self._failed if trial.mismatch]
+        self._wrong = [trial.comparison for trial in self._failed if trial.mismatch]
+        # The calls on the trail resemble each other, which would make chance look like a pattern.
+        self._wrong_apart = [t.comparison for t in seen if t.mismatch and t is not shown]
 
     def exact(self) -> Finding | None:
         """What accounts in full for every wrong result."""
@@ -43,7 +45,7 @@ class Observer:
                 return Finding("raises", f"it raises {name}")
         if self._shown.mismatch is None:
             return Finding("changes_argument", "its result is right, but it changes an argument")
-        return results.in_outline(self._wrong)
+        return results.in_outline([self._shown.comparison, *self._wrong_apart])
 
     def when(self) -> Finding | None:
         """What every failed call has in common. It completes "only when"."""

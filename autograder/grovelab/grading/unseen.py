@@ -19,7 +19,7 @@ def works_on(unseen: list[Trial], is_known_mistake: bool) -> bool:
     # An array that is filled with a constant varies in its length alone.
     results = {trial.payload for trial in returned}
     varies = len(results) > len({len(result) for result in results})
-    wrong = [trial.outcome for trial in unseen if trial.failed]
+    wrong = [trial.comparison for trial in unseen if trial.failed]
     return varies and bool(is_known_mistake or (wrong and wrong_in_one_way(wrong)))
 
 

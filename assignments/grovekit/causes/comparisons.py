@@ -1,4 +1,4 @@
-"""What came of one call, and where its result differs from the right one."""
+"""One result beside the right one, and the numbers in which they differ."""
 
 import dataclasses
 import re
@@ -24,7 +24,7 @@ class Difference(NamedTuple):
 
 
 @dataclass(eq=False)
-class Outcome:
+class Comparison:
     arguments: dict[str, Any]
     """By the names of the parameters."""
     expected: Any
