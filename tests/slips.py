@@ -1,6 +1,6 @@
 """Wrong answers for tests, as edits to the reference."""
 
-import grovekit
+from grovekit.allowed import given
 from tools import samples
 
 
@@ -15,7 +15,7 @@ def slip(assignment, task, *old_then_new):
 
 def pasted(call, assignment, code):
     """What a notebook with `code` shows when feedback's `call` is pasted into a cell."""
-    namespace = vars(grovekit).copy()
+    namespace = given()
     exec(
         "\n".join((samples.answers(samples.COURSE.require(assignment)) | code).values()), namespace
     )

@@ -1,6 +1,7 @@
 """Results with the right contents in the wrong form: another order, length or shape."""
 
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -45,8 +46,7 @@ def _faults(got: Any, expected: Any) -> Iterator[Finding]:
         mine, right = as_items(got), as_items(expected)
     except Mismatch:
         return
-    # Among items that repeat, such as classes, a wrong result is often a reordering by chance.
-    if len(mine) == len(right) <= _MOST_ITEMS and len(_distinct(right)) > max(2, len(right) // 2):
+    if len(mine) == len(right) <= _MOST_ITEMS and not _are_classes(right):
         if is_equal(mine[::-1], right):
             yield Finding("reversed", "the items are right, but in reverse order")
         if all(_holds(right, item) for item in mine) and all(_holds(mine, i) for i in right):
@@ -63,6 +63,11 @@ def _faults(got: Any, expected: Any) -> Iterator[Finding]:
             yield Finding("repeats", "the result is right but for items that are repeated")
         if is_equal(mine[: len(right)], right):
             yield Finding("ends_late", "the result is right, but then goes on too long")
+
+
+def _are_classes(items: list[Any]) -> bool:
+    """Any wrong result of so few values is often a reordering, by mere chance."""
+    return all(isinstance(item, Real) for item in items) and len(_distinct(items)) <= 2
 
 
 def _distinct(items: list[Any]) -> list[Any]:

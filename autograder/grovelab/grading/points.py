@@ -11,6 +11,9 @@ from grovelab.grading.diagnosis import Diagnosis
 from grovelab.grading.suite import Attempt
 from grovelab.results import CheckResult, TaskResult
 
+# So that one wrong call among many still costs something that a student notices.
+_MOST_FOR_A_FAILED_CHECK = 3 / 4
+
 
 def best_attempt(attempts: Attempts) -> Attempt:
     return max(attempts.in_order, key=_share)
@@ -47,11 +50,10 @@ def _check_result(check: Check, attempt: Attempt) -> CheckResult:
 
 
 def _share(attempt: Attempt) -> float:
-    """A check that passes earns its weight. One that fails earns up to half of it."""
     if attempt.is_right:
         return 1.0
     earned = sum(
-        check.weight * (1 if passed else _nearly_right(check, attempt) / 2)
+        check.weight * (1 if passed else _MOST_FOR_A_FAILED_CHECK * _nearly_right(check, attempt))
         for check, passed in attempt.passed.items()
     )
     return earned / sum(check.weight for check in attempt.passed)
