@@ -22,7 +22,6 @@ _ARRAYS: dict[tuple[str, str], tuple[str, Callable[[Any], Any]]] = {
     ("X", "not_last"): ("`X` lacked its last column", lambda X: X[:, :-1]),
     ("X", "nan_zero"): ("NaN were 0", np.nan_to_num),
     ("x", "nan_zero"): ("NaN were 0", np.nan_to_num),
-    ("x", "distinct"): ("each repeated value of `x` came only once", np.unique),
 }
 
 
@@ -37,6 +36,9 @@ def misreadings(arguments: Arguments) -> Iterator[Misreading]:
     for (name, label), (text, change) in _ARRAYS.items():
         if name in arguments:
             yield _changing(name, label, text, change)
+    # Only where no other argument has to stay as long as `x`.
+    if {"x", "max_bins"} <= arguments.keys():
+        yield _changing("x", "distinct", "each repeated value of `x` came only once", np.unique)
     for one, other in (*combinations(numbers, 2), ("y", "score"), ("g", "h")):
         if one in arguments and other in arguments:
             yield _swapping(one, other)
