@@ -45,6 +45,7 @@ def test_tree_min_leaf_and_min_gain(rng):
     X, y = in_both_children(0, 0, 1, 0, 0, 0)
     yield call(X, y, gini, 3, min_gain=0.1)
     yield call(X, y, gini, 2, 1, 0.04)
+    yield call(*in_order(0, 0, 1.5, 1.5), variance, 2, min_gain=1)
     # The impurity, 1.69, is above min_gain, but the best gain, 0.56, is not.
     yield call(*in_order(0, 3, 0, 0), variance, 2, min_gain=1)
     # By default even a gain of 9e-9 is enough.
