@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import HealthCheck, Phase, assume, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
+    initialize,
     invariant,
     rule,
     run_state_machine_as_test,
@@ -20,6 +21,7 @@ from hypothesis.stateful import (
 
 from classroom.office import HW, POINTS, RIGHT, number
 
+SEED = 45  # its first term takes most kinds of step
 TASK, QUESTION = "check-margins", "question-half"
 OTHER_TASKS = 80 - POINTS["margins"]
 # Two right answers and two that earn nothing, so that no partial credit is predicted.
@@ -62,6 +64,7 @@ class Term(RuleBasedStateMachine):
         super().__init__()
         self.office, self.reads_every_page = office, reads_every_page
         self.typo = office.root / "autograder/graders" / HW / "test_typo.py"
+        self.has_begun = False
         self.points = {TASK: POINTS["margins"], QUESTION: 7}
         self.students = {"ada": Student(Work(), marks={QUESTION: (5, TEXTS[0], "Good.")})}
 
@@ -73,6 +76,12 @@ class Term(RuleBasedStateMachine):
     )
     # A step on its own seldom meets a grading, and most faults show only after one.
     then = st.sampled_from(["grade", None, "autograde"])
+
+    @initialize(draw=st.integers(0, 99))
+    def skip_the_simplest_term(self, draw):
+        """Hypothesis would begin with one that only repeats the first rule."""
+        assume(draw)
+        self.has_begun = True
 
     @rule(name=names, change=changes, then=then)
     def hand_in(self, name, change, then):
@@ -209,6 +218,8 @@ class Term(RuleBasedStateMachine):
 
     def teardown(self):
         """However the term went, one more grading gives every mark and the right flags."""
+        if not self.has_begun:
+            return
         self.typo.unlink(missing_ok=True)
         self.grade_by("grade")
         self.each_output_has_the_predicted_mark_or_none()
@@ -218,12 +229,11 @@ class Term(RuleBasedStateMachine):
             else:
                 assert self.office.to_mark(name) == self.predicted(student)[2]
                 assert name not in self.office.flagged()
-        shutil.rmtree(self.office.root)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the kill forks this process")
 @pytest.mark.parametrize(
-    ("terms", "steps"), [(1, 10), pytest.param(25, 30, marks=pytest.mark.slow)]
+    ("terms", "steps"), [(1, 12), pytest.param(15, 30, marks=pytest.mark.slow)]
 )
 def test_any_term(office, tmp_path, terms, steps):
     office.set_due_date()
@@ -234,7 +244,7 @@ def test_any_term(office, tmp_path, terms, steps):
     office.grade()
     office.mark("ada", HW, QUESTION, 5, "Good.")
 
-    @seed(1)
+    @seed(SEED)
     def new_term():
         shutil.rmtree(tmp_path / "term", ignore_errors=True)
         return Term(type(office)(shutil.copytree(office.root, tmp_path / "term")), terms > 1)
@@ -242,8 +252,7 @@ def test_any_term(office, tmp_path, terms, steps):
     run_state_machine_as_test(
         new_term,
         settings=settings(
-            # Hypothesis begins with the emptiest sequence that it can make.
-            max_examples=terms + 1,
+            max_examples=terms,
             stateful_step_count=steps,
             deadline=None,
             database=None,

@@ -1,5 +1,6 @@
 """Every output shows the same mark, or none, after each of the things that happen in a term."""
 
+import contextlib
 import json
 import shutil
 import sqlite3
@@ -11,12 +12,28 @@ import pytest
 from classroom.office import DUE, HW, POINTS, QUESTIONS, RIGHT, rows_of
 from grovelab.classroom import batch
 from grovelab.classroom.clock import duration
+from grovelab.course.cells import content_id
 from grovelab.running import pool
 
 NO_MARGINS = {task: code for task, code in RIGHT.items() if task != "margins"}
 WITHOUT_MARGINS = 80 - POINTS["margins"]
 HALF, EDGES, NOISE = QUESTIONS
+FINAL = {"ada": 95, "bo": WITHOUT_MARGINS + 15}
 GRADE = f"grovelab grade {HW}"
+
+
+def cell(cells, id):
+    return next(cell for cell in cells if cell["id"] == id)
+
+
+def elsewhere(text):
+    """Moves the answer to `half` into a cell of the student's own."""
+
+    def edit(cells):
+        cell(cells, HALF)["source"] = "YOUR ANSWER HERE"
+        cells.append({"id": "mine", "cell_type": "markdown", "metadata": {}, "source": text})
+
+    return edit
 
 
 @pytest.fixture(scope="module")
@@ -36,9 +53,6 @@ def finished(new_office):
 def marked(finished, tmp_path):
     """Ada has a final 95, and Bo 15 and all the tasks but one."""
     return type(finished)(shutil.copytree(finished.root, tmp_path / "course"))
-
-
-FINAL = {"ada": 95, "bo": WITHOUT_MARGINS + 15}
 
 
 def test_a_score_is_blank_until_it_is_final_and_status_leads_the_way(office):
@@ -83,6 +97,48 @@ def test_after_a_change_of_points_there_is_no_mark_until_it_is_graded_again(mark
     assert marked.to_mark("ada") == {EDGES}
     marked.mark("bo", HW, EDGES, 4)
     assert marked.scores() == {"ada": None, "bo": WITHOUT_MARGINS + 9}
+
+
+def test_a_lesson_that_is_reworded_and_generated_again_sends_nothing_back(marked):
+    def blank(cells):
+        cell(cells, HALF)["source"] = "YOUR ANSWER HERE"
+
+    marked.submit("bo", NO_MARGINS, edit=blank)
+    marked.grade()
+    marked.mark("bo", HW, HALF, None)
+    master = marked.root / "source" / HW / f"{HW}.ipynb"
+    notebook = json.loads(master.read_bytes())
+    for one in notebook["cells"]:
+        if not one["id"].startswith("question-"):
+            one["source"] = "".join(one["source"]) + "\n# Reworded."
+            one["id"] = one["id"] if one["metadata"] else content_id(one["source"])
+    master.write_text(json.dumps(notebook))
+    marked.button("generate_assignment")
+    assert "graded 2 of 2" in marked.grade()
+    assert marked.scores() == FINAL | {"bo": FINAL["bo"] - 5}
+
+
+def test_a_gradebook_of_version_0_2_keeps_its_marks_and_what_was_sent_back(marked):
+    def as_it_was_stored():
+        with contextlib.closing(sqlite3.connect(marked.root / "gradebook.db")) as db:
+            db.execute("DROP TABLE grovelab_basis")
+
+    marked.submit("ada", edit=elsewhere("It is one half."))
+    marked.submit("bo", NO_MARGINS, edit=lambda cells: cell(cells, EDGES).update(source="New."))
+    marked.grade()
+    marked.mark("ada", HW, HALF, 5)
+    marked.mark("ada", HW, "check-margins", 9)
+    as_it_was_stored()
+    assert marked.scores() == {"ada": 94, "bo": None}
+    assert "graded 2 of 2" in marked.grade()
+    assert marked.scores() == {"ada": 94, "bo": None} and marked.to_mark("bo") == {EDGES}
+
+    marked.mark("bo", HW, EDGES, 5)
+    as_it_was_stored()
+    marked.submit("bo", NO_MARGINS, hours_late=-0.5)
+    assert marked.scores() == {"ada": 94, "bo": None}
+    marked.grade()
+    assert marked.to_mark("bo") == {EDGES}
 
 
 def test_a_file_that_staff_change_has_no_mark_and_one_that_they_only_open_keeps_it(marked):
@@ -190,10 +246,6 @@ def test_lost_results_and_damaged_notebooks_are_made_again_and_send_nothing_back
     assert float(marked.export()["bo"]["raw_score"]) == FINAL["bo"] - 5
 
 
-def cell(cells, id):
-    return next(cell for cell in cells if cell["id"] == id)
-
-
 def test_an_unreadable_resubmission_is_flagged_and_the_first_file_has_its_marks_again(marked):
     with marked.gradebook() as gradebook:
         gradebook.find_submission_notebook(HW, HW, "bo").flagged = True
@@ -242,13 +294,6 @@ def second_looks(office):
 
 
 def test_an_answer_in_an_added_cell_leaves_the_list_once_marked_and_returns_when_changed(marked):
-    def elsewhere(text):
-        def edit(cells):
-            cell(cells, HALF)["source"] = "YOUR ANSWER HERE"
-            cells.append({"id": "mine", "cell_type": "markdown", "metadata": {}, "source": text})
-
-        return edit
-
     marked.submit("ada", edit=elsewhere("It is one half."))
     rival = marked.submit("bo", RIGHT | {"margins": "def margins(): return 1"}) / f"{HW}.ipynb"
     rival.rename(rival.with_stem("old"))

@@ -58,6 +58,9 @@ def test_upgrading_and_regrading_lose_nothing(tmp_path):
     assert "no:cacheprovider" not in (course.root / "pytest.ini").read_text()
     course.run("grovelab", "build", HW, "--check")
 
+    exported = {student: row["score"] for student, row in course.exported(HW).items()}
+    assert exported == {"marked": "96.5", "overridden": "89.0", "unmarked": ""}
+
     # Each is graded anew, since the engine and the graders are not those that gave the marks.
     assert "graded 3 of 3" in course.run("grovelab", "grade", HW).stdout
     assert marks(course) == marks_before

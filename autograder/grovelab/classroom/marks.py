@@ -149,6 +149,11 @@ class Mark:
         return None if self.waiting else self.score_so_far
 
     @property
+    def max_score(self) -> float:
+        """0 until it has been graded once."""
+        return sum(cell.row.points for cell in self.cells.values())
+
+    @property
     def reason(self) -> str:
         """For staff: why it is not final. Empty if it is."""
         if self.absence:

@@ -41,9 +41,8 @@ class _Progress:
         self._is_ours = name in room.course.assignments
         marks = read_marks(room, gradebook, name) if stored else []
         self._marks = [mark for mark in marks if mark.submitted]
-        self._collected = len(self._marks)
-        if not (self._is_ours and stored):  # whose marks do not know of ungraded work
-            self._collected = len({*room.collected(name), *(m.student for m in self._marks)})
+        self._with_folder = set(room.collected(name))
+        self._collected = len(self._with_folder.union(mark.student for mark in self._marks))
         self._states = Counter(mark.state for mark in self._marks)
         self._unreadable = sum(mark.absence is Absence.UNREADABLE for mark in self._marks)
         self._waiting = self._states[State.PROVISIONAL] + self._unreadable
@@ -91,7 +90,8 @@ class _Progress:
 
     def _have_the_graders_changed(self) -> bool:
         graders = graders_digest(class_setup(self._room, self._name), self._room.course.seed())
-        return any(not mark.basis or mark.basis.graders != graders for mark in self._marks)
+        bases = (mark.basis for mark in self._marks if mark.student in self._with_folder)
+        return any(not basis or basis.graders != graders for basis in bases)
 
     def _feedback_step(self) -> str:
         room, name = self._room, self._name

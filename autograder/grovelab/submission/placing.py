@@ -70,13 +70,13 @@ def place(released: list[Cell], cells: list[Cell], answers: dict[Cell, str]) -> 
 
 
 def _is_as_released(cell: Cell) -> bool:
-    """Whether its id, or nbgrader's checksum of a locked cell, shows that it was never edited."""
+    """Whether its id, or nbgrader's checksum, shows that it was never edited."""
     metadata = as_dict(as_dict(cell.saved.get("metadata")).get("nbgrader"))
-    is_graded = metadata.get("grade") is True
-    # As nbgrader's `compute_checksum`, which is too slow to import: not a solution, and locked.
-    locked = f"{cell.source}{cell.kind}{is_graded}FalseTrue{cell.grade_id}"
+    is_graded, is_answer = metadata.get("grade") is True, metadata.get("solution") is True
+    # As nbgrader's `compute_checksum`, which is too slow to import. All but answers are locked.
+    hashed = f"{cell.source}{cell.kind}{is_graded}{is_answer}{not is_answer}{cell.grade_id}"
     points = metadata.get("points")
     if is_graded and isinstance(points, int | float) and abs(points) < 1e6:
-        locked += str(float(points))
-    checksum = hashlib.md5(locked.encode(), usedforsecurity=False).hexdigest()
+        hashed += str(float(points))
+    checksum = hashlib.md5(hashed.encode(), usedforsecurity=False).hexdigest()
     return checksum == metadata.get("checksum") or cell.id == content_id(cell.source)
