@@ -57,8 +57,9 @@ def side_by_side(result: Comparison) -> str:
 def _rows(right: Any, mine: Any, turns: Turns, wrong: Turns) -> Iterator[tuple[str, str]]:
     """Both trees, node by node. Only the way to the wrong node is followed to any depth."""
     lead = "  " * len(turns) + (f"{turns[-1][0].upper()} " if turns else "")
+    digits = 8 if turns == wrong else 4
     is_cut = len(turns) >= 3 and turns != wrong[: len(turns)]
-    left, yours = (lead + _label(node, is_cut) if node else "" for node in (right, mine))
+    left, yours = (lead + _label(node, is_cut, digits) if node else "" for node in (right, mine))
     yield ("> " if turns == wrong else "  ") + left, yours
     for side in () if is_cut else _SIDES:
         children = _child(right, side), _child(mine, side)
@@ -66,17 +67,15 @@ def _rows(right: Any, mine: Any, turns: Turns, wrong: Turns) -> Iterator[tuple[s
             yield from _rows(*children, (*turns, side), wrong)
 
 
-def _label(node: Node, is_cut: bool) -> str:
-    value = _short(node.value)
+def _label(node: Node, is_cut: bool, digits: int) -> str:
+    def short(value: Any) -> str:
+        return f"{value:.{digits}g}" if isinstance(value, float) else brief(value, 24)
+
     if node.is_leaf:
-        return f"leaf {value}"
+        return f"leaf {short(node.value)}"
     missing = " or NaN" if node.missing_left is True else ""
-    question = f"x[{_short(node.feature)}] <= {_short(node.threshold)}{missing}"
-    return f"{question} ({value}){' ...' * is_cut}"
-
-
-def _short(value: Any) -> str:
-    return f"{value:.5g}" if isinstance(value, float) else brief(value, 24)
+    question = f"x[{short(node.feature)}] <= {short(node.threshold)}{missing}"
+    return f"{question} ({short(node.value)}){' ...' * is_cut}"
 
 
 def _child(node: Node | None, side: str) -> Node | None:

@@ -133,6 +133,8 @@ def _plainer_numbers(a: Arguments) -> Iterator[Arguments]:
             forms = [form for form in (np.ones_like(values), *forms) if form.all()]
         elif name in ("X", "x") and values.size:
             forms.insert(0, np.apply_along_axis(_ranks, 0, values))
+        elif np.min(abs(values), initial=np.inf) > 100:
+            forms.insert(0, values - values.min(initial=np.inf))
         for form in forms:
             if np.array_equal(form, values, equal_nan=True):
                 break

@@ -104,9 +104,9 @@ def _joined(what: Finding | None, when: Finding | None) -> Finding | None:
 def _call_to_shrink(attempt: Attempt) -> Trial:
     """A general call if one fails, since that shows the fault that costs most."""
     failed = [
-        (check, trial)
+        (not check.general, len(trial.case.text) if trial.is_small else trial.size, trial)
         for check, trials in attempt.trials_of.items()
         for trial in trials
         if trial.failed and trial.payload != NOT_RUN
     ]
-    return min(failed, key=lambda entry: (not entry[0].general, entry[1].size))[1]
+    return min(failed, key=lambda entry: entry[:2])[2]

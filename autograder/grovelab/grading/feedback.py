@@ -52,7 +52,7 @@ def on_task(task: TaskResult) -> str:
     if task.stand_in_reason:
         names, reason = ", ".join(task.stand_ins), _STAND_IN_REASONS[task.stand_in_reason]
         lines.append(f"Graded with the reference standing in for {names}, {reason}.")
-        if task.failure and task.stand_in_reason == "wrong":
+        if task.failure and task.stand_in_reason == "wrong" and not task.failure.got:
             lines[0] += " Fix that first, then try the call below."
     if task.status == "failed":
         lines += _on_checks(task)
