@@ -21,6 +21,7 @@ class Call:
     kwargs: dict[str, Any]
     verify: Verify | None = None
     text: str | None = None
+    counts_draws: bool = False
 
     def verified_by(self, verify: Verify) -> "Call":
         """Judge this call by its own rule, such as a lecture's figure."""
@@ -29,6 +30,10 @@ class Call:
     def shown_as(self, text: str) -> "Call":
         """Python that makes the same call, for one whose arguments are too long to print."""
         return replace(self, text=text)
+
+    def with_exact_draws(self) -> "Call":
+        """The generator must be left as the reference leaves it, since the caller draws next."""
+        return replace(self, counts_draws=True)
 
 
 def call(*args: Any, **kwargs: Any) -> Call:

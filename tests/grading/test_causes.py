@@ -68,6 +68,13 @@ def test_the_edit_that_mends_it_is_named_with_its_line(grade_code):
     assert "in place of" in task.failure.advice and "  try:  " in task.feedback
 
 
+def test_a_draw_that_changes_no_tree_is_still_due(grade_code):
+    edit = "max_features is not None:", "max_features not in (None, X.shape[1]):"
+    tasks = grade_code("hw3", slip("hw3", "grow_newton_tree", *edit))
+    assert "generator is not left where" in tasks["grow_newton_tree"].feedback
+    assert tasks["fit_boosting"].status == "passed"
+
+
 def test_one_stump_gets_no_hint_about_later_rounds(grade_code):
     code = """
 def fit_adaboost(X, y, n_rounds):

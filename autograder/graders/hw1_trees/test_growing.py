@@ -75,17 +75,17 @@ def leaves(node):
 
 @check("grow_tree")
 def test_tree_depth_table(rng):
-    """The lecture's table of depth against accuracy, to depth 3"""
+    """The lecture's table of depth against accuracy, to depth 5"""
     X, y, X_test, y_test, _ = datasets.circle()
 
     def gives_the_table(actual, expected, *args):
         right_tree(actual, expected, *args)
-        for row in figures.rows("depth_accuracy")[:3]:
+        for row in figures.rows("depth_accuracy")[:4]:
             tree, at = cut_back(actual, row["depth"]), f"at depth {row['depth']}"
             figures.require_figure(leaves(tree), row["leaves"], f"the number of leaves {at}")
             for name, rows, truth in (("train", X, y), ("test", X_test, y_test)):
                 accuracy = np.mean((tree.predict(rows) > 0.5) == truth)
                 figures.require_figure(accuracy, row[f"{name}_accuracy"], f"{name} accuracy {at}")
 
-    text = "from grovekit import datasets; grow_tree(*datasets.circle()[:2], gini, 3)"
-    yield call(X, y, gini, 3).verified_by(gives_the_table).shown_as(text)
+    text = "from grovekit import datasets; grow_tree(*datasets.circle()[:2], gini, 5)"
+    yield call(X, y, gini, 5).verified_by(gives_the_table).shown_as(text)

@@ -66,7 +66,7 @@ def test_prune_extremes(rng):
 
 @check("prune", weight=2)
 def test_prune_lecture_table(rng):
-    """The lecture's table: 70, 9, 5 and 1 leaves"""
+    """The lecture's table: 95, 70, 9, 5 and 1 leaves"""
     X, y, X_test, y_test, _ = datasets.circle()
     tree = grown.tree("circle")
 
@@ -78,8 +78,7 @@ def test_prune_lecture_table(rng):
         figures.require_figure(accuracy, row["test_accuracy"], "the test accuracy")
 
     shown = 'grown.tree("circle")'
-    # The first row, at alpha 0, leaves the tree as it is.
-    for row in figures.rows("pruning")[1:]:
+    for row in figures.rows("pruning"):
         alpha = row["alpha"]
         text = (
             "from grovekit import datasets, grown; "

@@ -93,23 +93,23 @@ def wave_tables():
         residuals = y - stages(actual, X)
         train = np.mean(residuals**2, axis=1)
         test = np.mean((truth - stages(actual, X_test)) ** 2, axis=1)
-        for row in figures.rows("residual_fitting")[:3]:
+        for row in figures.rows("residual_fitting")[:4]:
             m = row["trees"]
             require_row(row, m, train_mse=train[m], test_mse=test[m])
             require_row(row, m, residual_std=residuals[m].std())
         before = 0
-        for row in figures.rows("descent")[:4]:
+        for row in figures.rows("descent")[:5]:
             m = row["step"]
             require_row(row, m, train_mse=train[m], decrease=train[before] - train[m])
             require_row(row, m, gradient_norm=np.linalg.norm(residuals[m]) / len(y))
             before = m
 
     return (
-        call(X, y, squared_derivatives, float(y.mean()), 12, 0.3, 2)
+        call(X, y, squared_derivatives, float(y.mean()), 20, 0.3, 2)
         .verified_by(gives_the_tables)
         .shown_as(
             "from grovekit import datasets; X, y = datasets.wave()[:2]; "
-            "fit_boosting(X, y, squared_derivatives, y.mean(), 12, 0.3, 2)"
+            "fit_boosting(X, y, squared_derivatives, y.mean(), 20, 0.3, 2)"
         )
     )
 
@@ -141,5 +141,5 @@ def one_logistic_tree():
 
 @check("fit_boosting")
 def test_boosting_lecture(rng):
-    """The lecture's residual fitting and descent over 12 trees, and its first logistic tree"""
+    """The lecture's residual fitting and descent to 20 trees, and its first logistic tree"""
     return [wave_tables(), one_logistic_tree()]

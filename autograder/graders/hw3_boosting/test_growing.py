@@ -62,6 +62,8 @@ def test_tree_draws(rng):
     data = ranks(2, 2) * [1, 0], floats(-1, 3), np.ones(2), 1, 0, 1
     yield call(*data, rng=np.random.default_rng(0))
     yield call(*data, max_features=1, rng=np.random.default_rng(0))
+    # With every feature drawn, only the generator shows whether the draw was made.
+    yield call(*data, max_features=2, rng=np.random.default_rng(0)).with_exact_draws()
     # In turn: a node too small to draw, one that draws and stays a leaf, and one large enough
     # but at the depth limit. Each has splits after it. The generators are fixed, so that a
     # wrong order of draws cannot give the right features by luck.

@@ -51,9 +51,9 @@ class Bench:
         given = {name: value for name, value in arguments.items() if not is_left_out(name, value)}
         return self._variants.like(model, given)
 
-    def trial(self, model: Case, arguments: Arguments, *stated: str) -> Trial | None:
+    def passes(self, model: Case, arguments: Arguments, *stated: str) -> bool:
         case = self.case(model, arguments, *stated)
-        return next(iter(self.face([case])), None) if case else None
+        return case is not None and case.accepts(self._replay.call(self._task, [case.request])[0])
 
     def mended(self, definitions: list[Definition], shown: Trial, seen: list[Trial]) -> Mend | None:
         """The last use of a bench, since it leaves the function changed."""
@@ -65,7 +65,8 @@ class Bench:
         if isinstance(failed.reply, Stopped):  # each try would run into the limit again
             return failed
         # A call may have a rule of its own, such as a lecture's figure, that no other call has.
-        smallest = self.trial(failed.case, self.in_full(failed.case))
+        plain = self.case(failed.case, self.in_full(failed.case))
+        smallest = plain and plain.judge(failed.payload)
         if smallest is None or smallest.symptom != failed.symptom:
             return failed
         start, position, tried = smallest, 0, {smallest.case.request}

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from grovekit.causes.comparisons import Comparison, item_names
-from grovekit.compare import Mismatch, is_equal, require_equal
+from grovekit.compare import Finding, Mismatch, is_equal, require_equal
 from grovekit.literal import call_text
 from grovelab.checks import Call, Verify
 from grovelab.errors import CannotGrade
@@ -72,6 +72,13 @@ class Case:
             return Trial(self, payload, self._right_reply, failed=False)
         return self._judged(payload, messages.decode_reply(payload))
 
+    def accepts(self, payload: bytes) -> bool:
+        """For a call that the docstring may not allow, on which a rule may even raise."""
+        try:
+            return not self.judge(payload).failed
+        except (ArithmeticError, LookupError, TypeError, ValueError):
+            return False
+
     def _judged(self, payload: bytes, reply: Reply) -> "Trial":
         if not isinstance(reply, Returned):
             return Trial(self, payload, reply, failed=True)
@@ -83,9 +90,21 @@ class Case:
                 args, kwargs = messages.decode_call(self.request, self._reference)
                 with np.errstate(all="ignore"):
                     self._verify(reply.value, self.expected, *args, **kwargs)
+            if self.call.counts_draws:
+                self._require_same_draws(reply)
         except Mismatch as mismatch:
             return Trial(self, payload, reply, failed=True, mismatch=mismatch)
         return Trial(self, payload, reply, failed=reply.changed is not None)
+
+    def _require_same_draws(self, reply: Returned) -> None:
+        """A tie that falls another way may rightly lead to other draws."""
+        right = self._right_reply
+        is_same = isinstance(right, Returned) and reply.draws == right.draws
+        if not is_same and is_equal(reply.value, self.expected):
+            why = (
+                "the result is right, but the generator is not left where the stated draws leave it"
+            )
+            raise Mismatch(why, finding=Finding("draws", "a draw is left out, or added"))
 
     def _place(self) -> str:
         code = inspect.unwrap(self._reference[self.task]).__code__

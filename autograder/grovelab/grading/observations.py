@@ -58,7 +58,7 @@ class Observer:
 
         def is_right_for(change: Callable[[Arguments], Arguments], trial: Trial) -> bool:
             case = bench.case(trial.case, change(bench.in_full(trial.case)))
-            return not case.judge(trial.payload).failed if case else not trial.failed
+            return case.accepts(trial.payload) if case else not trial.failed
 
         for finding, change in bench.variations.misreadings(bench.in_full(self._shown.case)):
             if all(is_right_for(change, trial) for trial in trials):
@@ -72,7 +72,7 @@ class Observer:
         bench = self._bench
         for name in bench.defaults:
             if all(name not in trial.case.arguments for trial in self._failed) and all(
-                _passed(bench.trial(trial.case, bench.in_full(trial.case), name))
+                bench.passes(trial.case, bench.in_full(trial.case), name)
                 for trial in self._failed[:_MOST_RETRIED]
             ):
                 return Finding(f"default:{name}", f"`{name}` is left to its default: check yours")
@@ -95,14 +95,10 @@ class Observer:
                     _TELLING_SHARE, *map(share_that_fails, fixed)
                 )
             return all(
-                _passed(self._bench.trial(trial.case, special(trial)[finding] or {}))
+                self._bench.passes(trial.case, special(trial)[finding] or {})
                 for trial in self._failed[:_MOST_RETRIED]
             )
 
         shared = [f for f in special(self._shown) if all(f in special(t) for t in self._failed)]
         fixed = [finding for finding in shared if special(self._shown)[finding] is None]
         return next(filter(matters, shared), None)
-
-
-def _passed(trial: Trial | None) -> bool:
-    return trial is not None and not trial.failed

@@ -24,6 +24,8 @@ class Returned(Struct, tag=True, array_like=True):
     changed: int | None = None
     """The position of an argument that the call changed."""
     changed_to: Any = None
+    draws: str = ""
+    """The state in which the call left its generator."""
 
 
 class Raised(Struct, tag=True, array_like=True):

@@ -151,7 +151,9 @@ def invoke(
         values = [from_plain(plain, names) for plain in plains]
         args, kwargs = messages.split_arguments(values, keywords)
         result = to_plain(names[task](*args, **kwargs))
-        return messages.encode(Returned(result, *_first_changed(values, plains)))
+        states = (v.bit_generator.state for v in values if type(v) is np.random.Generator)
+        draws = "".join(map(str, states))
+        return messages.encode(Returned(result, *_first_changed(values, plains), draws))
     except Refused as refusal:
         return messages.encode(Stopped(refusal.cause))
     except MemoryError:
