@@ -112,10 +112,14 @@ def test_every_mutant_that_is_a_right_answer_passes(assignment):
                     assert passes(assignment, task, names), line
 
 
-def test_a_mistake_that_is_wrong_on_most_general_calls_fails(assignment, monkeypatch):
-    monkeypatch.syspath_prepend(samples.COURSE.graders.parent)
+@functools.cache
+def hidden_checks(assignment, seed):
     solution = importlib.import_module(f"solutions.{assignment}")
-    suite = Suite(collect(samples.COURSE.graders, assignment), vars(solution), seed=0)
+    return Suite(collect(samples.COURSE.graders, assignment), vars(solution), seed)
+
+
+def test_a_mistake_that_is_wrong_on_most_general_calls_fails(assignment):
+    suite = hidden_checks(assignment, 0)
     missed = []
     for mistake in samples.mistakes(assignment):
         task = mistake.task
@@ -138,9 +142,16 @@ def rounded(value):
     return np.round(value, 6) if isinstance(value, float | np.ndarray) else value
 
 
-def test_a_result_rounded_to_six_places_fails(assignment):
+def test_a_result_rounded_to_six_places_fails_here_and_in_the_grader(assignment):
+    """Else Validate would fail work that gets full marks."""
+    escaped = []
     for task in check_cells(assignment).keys() - UNHARMED_BY_ROUNDING:
         names = run(reference(assignment).module())
         exact = vars(importlib.import_module(f"solutions.{assignment}"))[task]
         names[task] = lambda *args, exact=exact, **kwargs: rounded(exact(*args, **kwargs))
         assert not passes(assignment, task, names), task
+        for suite in (hidden_checks(assignment, seed) for seed in range(3)):
+            cases = (c for check in suite.checks[task] for c in suite.cases(task, *check.made_of))
+            if not any(case.judge(invoke(names, {}, task, case.request)).failed for case in cases):
+                escaped.append(task)
+    assert not escaped, " ".join(sorted(set(escaped)))

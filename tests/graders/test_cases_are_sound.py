@@ -186,4 +186,4 @@ def test_every_call_can_be_pasted_and_gives_the_expected_result(assignment):
             namespace = vars(grovekit) | reference
             *setup, call = case.text.split("; ")
             exec("\n".join(setup), namespace)
-            assert not case.judge(reply(eval(call, namespace))).failed, name
+            assert is_equal(eval(call, namespace), case.expected), name

@@ -798,7 +798,7 @@ huge(
     says="cycle",
 )
 huge("huge_array", starting("variance", "return np.zeros(10**6)"), says="limit")
-huge("many_large_lists", starting("variance", "return [0.5] * 99_000"), says="limit")
+huge("many_large_lists", starting("variance", "return [0.5] * 99_000"), says="single number")
 huge("huge_list", starting("variance", "return [0.0] * 10**6"), says="limit")
 
 library = kind("another library", loses="entropy", says="NumPy and the standard library only")

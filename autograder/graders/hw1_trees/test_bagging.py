@@ -60,6 +60,10 @@ def test_bagging_at_the_edges(rng):
     """Depth 0, a deep tree, a single row, equal labels, no trees and many"""
     yield bagging(rng, 6, 2, 0, 1, roots_differ)
     yield call(*in_order(1), 2, 1, 1, generator(rng))
+    # A threshold that rounding would change.
+    yield call(
+        np.array([[0.0123456], [1.0]]), np.array([0.0, 1.0]), 1, 1, 1, np.random.default_rng(1)
+    )
     yield call(*in_order(0, 0, 0), 1, 2, 1, generator(rng))
     # Some samples hold one class alone, and some give the same tree. All count.
     yield call(*in_order(0, 1), 5, 1, 1, np.random.default_rng(0))

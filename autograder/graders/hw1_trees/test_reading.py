@@ -39,8 +39,8 @@ def test_path_on_a_threshold(rng):
     """A row on a threshold goes left, and one just above it right"""
     yield from (call(staircase(2), np.array([x])) for x in (0.0, 1e-9))
     # Inner nodes may hold any value, and missing_left is of no concern to a row without NaN.
-    inner = Node(1.0, 0, -1.2345678, Node(-1.0), Node(3.0), missing_left=True)
-    yield call(Node(0.0, 1, -1.0, inner, Node(-1.0)), np.array([-1.23456779, -1.0]))
+    inner = Node(1.0, 0, -0.0123456, Node(-1.0), Node(3.0), missing_left=True)
+    yield call(Node(0.0, 1, -1.0, inner, Node(-1.0)), np.array([-0.01234559, -1.0]))
 
 
 @check("decision_path")

@@ -107,5 +107,6 @@ def test_total_at_whole_alphas(rng):
     """An alpha of 0, and one that is an int"""
     yield call(*built(IDLE_SPLIT), 0.0, squared_cost)
     yield call(*built(IDLE_SPLIT), 3, squared_cost)
+    yield call(*built(IDLE_SPLIT, scale=0.0123), 0, squared_cost)
     # A branch that corrects no row pays for its leaves all the same.
     yield call(*built(IDLE_SPLIT), 2, error_cost)

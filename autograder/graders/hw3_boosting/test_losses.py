@@ -36,7 +36,7 @@ def regression_checks(loss):
     def edges(rng):
         """Perfect scores, residuals that are tiny, huge or cancel, and a single row"""
         yield call(floats(2, 0, -1.5, 1), floats(2, 0, 1, -1.5))
-        yield call(floats(3000.001, 2), floats(3000.002, 2))
+        yield call(floats(3000.001, 2), floats(3000.0022345, 2))
         yield call(floats(0, 0, 1e6, -3e4), floats(1e-9, -1e-4, -2e6, 5e4))
         yield call(floats(0.5), floats(0.5))
 
@@ -104,8 +104,9 @@ def test_odds_pure(rng):
 
 @check("log_odds")
 def test_odds_balanced_and_rare(rng):
-    """Balanced classes, and either class very rare"""
+    """Balanced or nearly balanced classes, and either class very rare"""
     yield call(floats(1, 0))
+    yield call(1.0 * (np.arange(201) < 100)).shown_as("log_odds(1.0 * (np.arange(201) < 100))")
     yield call(1.0 * (np.arange(2000) < 1)).shown_as("log_odds(1.0 * (np.arange(2000) < 1))")
     yield call(1.0 * (np.arange(1200) > 0)).shown_as("log_odds(1.0 * (np.arange(1200) > 0))")
 

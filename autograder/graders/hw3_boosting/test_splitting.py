@@ -65,7 +65,7 @@ def test_gain_without_penalty(rng):
     # Small enough to show 1e-9 in a divisor, but not a harmless 1e-12. One side's sum is 0.
     g, h = floats(3, 0, -3, 4, 5) / 1e4, floats(1, 2, 1, 3, 1) / 1e5
     yield from (call(g, h, side, 0) for side in (np.arange(5) < 3, np.arange(5) >= 3))
-    yield call(floats(2, 2), floats(0.5, 3), np.array([False, True]), 0)
+    yield call(floats(0.02, 0.02), floats(0.5, 3), np.array([False, True]), 0)
 
 
 def step_in(rng, n, d, feature):

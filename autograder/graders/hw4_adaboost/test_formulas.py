@@ -39,7 +39,7 @@ def test_alpha_on_seeded_errors(rng):
 def test_alpha_from_a_half(rng):
     """Errors of 0.5 and above"""
     yield call(0.5)
-    yield call(0.5004)
+    yield call(0.5004322)
     yield call(0.8)
 
 

@@ -32,7 +32,7 @@ def test_edges_repeats(rng):
     yield call(floats(1, 0, 0, 4, 0, 2, 0, 0, 3, 0), 4)
     # The largest value is a quantile, and then the smallest is the only one.
     yield call(floats(8, 1, 8, 2, 8, 3, 8, 5), 4)
-    yield call(floats(1, 1, 5, 1, 2), 2)
+    yield call(floats(1, 1, 5, 1, 2) * 0.0123456, 2)
     yield call(floats(5, 1, 4, 2, 3, 6) * 1e-9, 4)
 
 

@@ -66,7 +66,7 @@ class Bench:
             return failed
         # A call may have a rule of its own, such as a lecture's figure, that no other call has.
         plain = self.case(failed.case, self.in_full(failed.case))
-        smallest = plain and plain.judge(failed.payload)
+        smallest = plain.judge(failed.payload) if plain else None
         if smallest is None or smallest.symptom != failed.symptom:
             return failed
         start, position, tried = smallest, 0, {smallest.case.request}

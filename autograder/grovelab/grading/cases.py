@@ -35,7 +35,7 @@ class Case:
         self.functions = {v.__name__ for v in (*call.args, *call.kwargs.values()) if callable(v)}
         """The tasks that are passed as arguments."""
         try:
-            self.request = messages.encode_call(call.args, call.kwargs)
+            self.request = messages.encode_call(call.args, call.kwargs, call.counts_draws)
             with np.errstate(all="ignore"):
                 self._reference_reply = invoke(reference, {}, task, self.request)
             reply = self._right_reply = messages.decode_reply(self._reference_reply)

@@ -37,7 +37,7 @@ class Variants:
     def __init__(self, suite: Suite, variations: Variations) -> None:
         self._suite, self.variations = suite, variations
         self._unseen: dict[str, list[Case]] = {}
-        self._changed: dict[tuple[str, bytes, bool], Case | None] = {}
+        self._changed: dict[tuple[str, bytes], Case | None] = {}
 
     def unseen(self, task: str) -> list[Case]:
         """More calls from the task's general checks, none of which is graded."""
@@ -66,7 +66,7 @@ class Variants:
         None if the task has no such rule, or the reference has no right answer to the call.
         """
         task, call = model.task, call_like(model, arguments)
-        key = task, messages.encode_call(call.args, call.kwargs), call.counts_draws
+        key = task, messages.encode_call(call.args, call.kwargs, call.counts_draws)
         if key not in self._changed:
             if len(self._changed) > _MOST_KEPT:
                 self._changed.clear()

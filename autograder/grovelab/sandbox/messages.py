@@ -25,7 +25,7 @@ class Returned(Struct, tag=True, array_like=True):
     """The position of an argument that the call changed."""
     changed_to: Any = None
     draws: str = ""
-    """The state in which the call left its generator."""
+    """The state in which the call left its generator, if it `counts_draws`."""
 
 
 class Raised(Struct, tag=True, array_like=True):
@@ -92,13 +92,15 @@ OUT_OF_MEMORY = encode(Stopped(Cause.OUT_OF_MEMORY))
 NOT_RUN = encode(Stopped(Cause.NOT_RUN))
 
 
-def encode_call(args: Sequence[Any], kwargs: Mapping[str, Any]) -> bytes:
+def encode_call(
+    args: Sequence[Any], kwargs: Mapping[str, Any], counts_draws: bool = False
+) -> bytes:
     values = [to_plain(value, from_grader=True) for value in (*args, *kwargs.values())]
-    return encode([values, list(kwargs)])
+    return encode([values, list(kwargs), counts_draws])
 
 
 def decode_call(call: bytes, names: Mapping[str, Any]) -> tuple[list[Any], dict[str, Any]]:
-    plains, keywords = decode_plain(call)
+    plains, keywords, _ = decode_plain(call)
     return split_arguments([from_plain(plain, names) for plain in plains], keywords)
 
 

@@ -101,6 +101,7 @@ class Replay(contextlib.AbstractContextManager["Replay"]):
         self._worker: Worker | None = None
         self._loaded: Program | None = None
         self._budget: Budget | None = None
+        self._hurried_seconds, self._hurried_bytes = 0.0, 0
         self._failed_cells: set[object] = set()
         self._in_doubt: set[str] = set()
         """Names that may hold something else here than in the student's kernel."""
@@ -119,21 +120,20 @@ class Replay(contextlib.AbstractContextManager["Replay"]):
     def load(self, program: Program) -> None:
         """Run `program`, or the rest of it if it continues the last. Calls get fresh limits."""
         self._program, self._budget, self.stops = program, None, []
+        self._hurried_seconds = self._hurried_bytes = 0
         self._bring_up(program)
 
     def call(self, task: str, calls: list[bytes]) -> list[bytes]:
         """One reply for each call, whatever the code does. One that is stopped spares the rest."""
         replies: list[bytes] = []
-        while (
-            self._program and len(replies) < len(calls) and len(self.stops) < limits.STOPPED_CALLS
-        ):
+        while self._program and len(replies) < len(calls) and not self._has_given_up:
             replies += self._call_until_stopped(self._program, task, calls[len(replies) :])
         return replies + [messages.NOT_RUN] * (len(calls) - len(replies))
 
     def amend(self, statement: Execute) -> None:
         """Run one more statement, such as an edited function. As that may hang, hurry from now."""
         self._is_hurried = True
-        if self._program and len(self.stops) < limits.STOPPED_CALLS:
+        if self._program and not self._has_given_up:
             self._bring_up(self._program)
             assert self._worker
             if cause := self._worker.ask(statement, 1, self._worker.budget(is_brief=True))[1]:
@@ -146,6 +146,14 @@ class Replay(contextlib.AbstractContextManager["Replay"]):
             self.load(program)
             self.call(request.task, request.calls)
 
+    @property
+    def _has_given_up(self) -> bool:
+        """Hurried calls have a budget each, so their total needs a limit of its own."""
+        is_spent = (
+            self._hurried_seconds > limits.CPU_SECONDS or self._hurried_bytes > limits.RESULT_BYTES
+        )
+        return is_spent or len(self.stops) >= limits.STOPPED_CALLS
+
     def _call_until_stopped(self, program: Program, task: str, calls: list[bytes]) -> list[bytes]:
         self._bring_up(program)
         assert self._worker
@@ -156,6 +164,9 @@ class Replay(contextlib.AbstractContextManager["Replay"]):
         request = CallTask(task, calls)
         self.history.append((program, request))
         replies, cause = self._worker.ask(request, len(calls), budget)
+        if budget.is_brief:
+            self._hurried_seconds += budget.seconds()
+            self._hurried_bytes += budget.reply_bytes
         if cause is None:
             return replies
         self.stops.append(cause)

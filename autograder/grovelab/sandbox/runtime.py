@@ -142,7 +142,7 @@ def invoke(
     names: Mapping[str, Any], why_missing: Mapping[str, Raised], task: str, call: bytes
 ) -> bytes:
     """Make one call, and encode what came of it."""
-    plains, keywords = messages.decode_plain(call)
+    plains, keywords, counts_draws = messages.decode_plain(call)
     for name in [task, *(p[1] for p in plains if type(p) is list and p[0] == "function")]:
         if not callable(names.get(name)):
             absent = Raised("NameError", f"there is no function named {name}")
@@ -152,7 +152,7 @@ def invoke(
         args, kwargs = messages.split_arguments(values, keywords)
         result = to_plain(names[task](*args, **kwargs))
         states = (v.bit_generator.state for v in values if type(v) is np.random.Generator)
-        draws = "".join(map(str, states))
+        draws = "".join(map(str, states)) if counts_draws else ""
         return messages.encode(Returned(result, *_first_changed(values, plains), draws))
     except Refused as refusal:
         return messages.encode(Stopped(refusal.cause))
