@@ -3,11 +3,13 @@
 import numpy as np
 
 from graders import greedy
+from graders.remembering import remembered
 from grovekit import tree_thresholds
 from grovekit.compare import as_items
 from solutions.hw1_trees import gini, split_gain
 
 
+@remembered
 def choice(X, y, criterion, min_leaf, min_gain=0.0):
     if np.all(y == y[0]):
         return greedy.Choice(X, [], no_split="its labels are all equal")

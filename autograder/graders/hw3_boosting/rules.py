@@ -3,10 +3,10 @@
 import numpy as np
 
 from graders import greedy
+from graders.remembering import remembered
 from grovekit import Ensemble, boosting_thresholds
-from grovekit.compare import as_items, as_number, require_equal
+from grovekit.compare import Mismatch, as_items, as_number, require_equal
 from grovekit.literal import brief
-from grovelab.checks import require
 from solutions.hw3_boosting import leaf_value, newton_gain
 
 
@@ -21,7 +21,12 @@ def pair_of(first, second):
 
 
 def choice(X, g, h, lam, min_leaf, features=None):
-    searched = range(X.shape[1]) if features is None else sorted(map(int, features))
+    return choice_among(X, g, h, lam, min_leaf, None if features is None else np.sort(features))
+
+
+@remembered
+def choice_among(X, g, h, lam, min_leaf, features):
+    searched = range(X.shape[1]) if features is None else features.tolist()
     among = "" if features is None else f" among the features to search there, {searched}"
     candidates = greedy.admissible(
         X, searched, boosting_thresholds, min_leaf, lambda left: newton_gain(g, h, left, lam)
@@ -101,11 +106,8 @@ def right_ensemble(
     rng=None,
 ):
     """Each tree must be right for the scores and draws that the student's earlier trees leave."""
-    require(
-        isinstance(actual, Ensemble),
-        f"the result is {brief(actual, 120)}, but should be an Ensemble",
-        actual,
-    )
+    if not isinstance(actual, Ensemble):
+        raise Mismatch(f"the result is {brief(actual, 120)}, but should be an Ensemble", actual)
     require_equal(actual.base_score, base_score, "its base_score")
     require_equal(actual.learning_rate, learning_rate, "its learning_rate")
     trees = as_items(actual.trees, n_trees, "its list of trees")

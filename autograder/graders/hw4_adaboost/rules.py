@@ -6,6 +6,7 @@ import numpy as np
 
 from graders import faults
 from graders.greedy import TIE
+from graders.remembering import remembered
 from grovekit.compare import (
     RESULT,
     AtNode,
@@ -104,11 +105,14 @@ class Candidates:
         return float(error)
 
 
+candidates_for = remembered(Candidates)
+
+
 def right_stump(actual, expected, X, y, weights):
     with AtNode(as_node(actual)):
         stump = as_stump(actual, RESULT)
         if stump != as_stump(expected, "the reference"):
-            Candidates(X, y).require_among_best(stump, weights, "the result")
+            candidates_for(X, y).require_among_best(stump, weights, "the result")
 
 
 def right_model(actual, expected, X, y, n_rounds):
@@ -119,7 +123,7 @@ def right_model(actual, expected, X, y, n_rounds):
         f"the model has length {len(model)}, but n_rounds is {n_rounds}",
         len(model),
     )
-    candidates, weights = Candidates(X, y), np.full(len(y), 1 / len(y))
+    candidates, weights = candidates_for(X, y), np.full(len(y), 1 / len(y))
     first_round_is_exact = len(y).bit_count() == 1
     for number, entry in enumerate(model, 1):
         alpha, node = as_items(entry, 2, f"the entry of round {number}")

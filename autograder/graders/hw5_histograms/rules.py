@@ -4,6 +4,7 @@ import numpy as np
 
 from graders import faults, figures, greedy
 from graders.greedy import TIE
+from graders.remembering import remembered
 from grovekit.compare import Mismatch, as_items, as_number, close, require_equal
 from grovekit.literal import brief
 from grovelab.checks import require
@@ -150,36 +151,40 @@ class ChoiceWithHoles(greedy.Choice):
             ) from None
 
 
-def right_tree(actual, expected, X, g, h, max_depth, max_bins, lam=1.0, min_leaf=5):
-    if greedy.is_same_tree(actual, expected):
-        return
-    thresholds = [np.append(bin_edges(x, max_bins), np.inf) for x in X.T]
-
-    def choice(rows):
-        if not g.any():
-            return greedy.Choice(X[rows], [], no_split="all of g is 0")
-        total, candidates = sums(g[rows], h[rows]), []
-        for feature, x in enumerate(X[rows].T):
-            for threshold in thresholds[feature].tolist():
-                for left in (x <= threshold, ~(x > threshold)):  # missing rows right, then left
-                    if min_leaf <= np.count_nonzero(left) <= len(rows) - min_leaf:
-                        gained = gain(sums(g[rows[left]], h[rows[left]]), total, lam)
-                        candidates.append(greedy.Candidate(feature, threshold, left, gained))
-        return ChoiceWithHoles(
-            X[rows],
-            candidates,
-            scale=score(total, lam),
-            min_leaf=min_leaf,
-            no_split=f"no candidate leaves {min_leaf} or more rows on each side",
-            not_admissible=(
-                "is neither infinity nor an edge that bin_edges gives for all the rows, "
-                f"or leaves a side with fewer rows than min_leaf = {min_leaf}"
-            ),
-        )
-
-    greedy.require_greedy_tree(
-        actual, len(g), max_depth, lambda rows: -g[rows].sum() / (h[rows].sum() + lam), choice
+@remembered
+def choice(X, g, h, max_bins, lam, min_leaf, rows):
+    """For the node that holds `rows`."""
+    if not g.any():
+        return greedy.Choice(X[rows], [], no_split="all of g is 0")
+    total, candidates = sums(g[rows], h[rows]), []
+    for feature, x in enumerate(X[rows].T):
+        for threshold in [*bin_edges(X[:, feature], max_bins).tolist(), np.inf]:
+            for left in (x <= threshold, ~(x > threshold)):  # missing rows right, then left
+                if min_leaf <= np.count_nonzero(left) <= len(rows) - min_leaf:
+                    gained = gain(sums(g[rows[left]], h[rows[left]]), total, lam)
+                    candidates.append(greedy.Candidate(feature, threshold, left, gained))
+    return ChoiceWithHoles(
+        X[rows],
+        candidates,
+        scale=score(total, lam),
+        min_leaf=min_leaf,
+        no_split=f"no candidate leaves {min_leaf} or more rows on each side",
+        not_admissible=(
+            "is neither infinity nor an edge that bin_edges gives for all the rows, "
+            f"or leaves a side with fewer rows than min_leaf = {min_leaf}"
+        ),
     )
+
+
+def right_tree(actual, expected, X, g, h, max_depth, max_bins, lam=1.0, min_leaf=5):
+    if not greedy.is_same_tree(actual, expected):
+        greedy.require_greedy_tree(
+            actual,
+            len(g),
+            max_depth,
+            lambda rows: -g[rows].sum() / (h[rows].sum() + lam),
+            lambda rows: choice(X, g, h, max_bins, lam, min_leaf, rows),
+        )
 
 
 def right_surrogate(actual, expected, X, feature, threshold):
