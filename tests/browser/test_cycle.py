@@ -50,7 +50,7 @@ def test_from_release_to_feedback(tmp_path, jupyter_lab, new_page, photograph):
     press(submission, "autograde")
     expect(formgrader.locator(".modal.in")).to_be_visible()
     photograph(instructor, "autograded")
-    assert "Hidden checks for" in dismiss_success(formgrader)
+    assert "graded 1 of 1" in dismiss_success(formgrader)
     expect(submission).to_contain_text("needs manual grading")
     automatic = float(submission.locator(".score").inner_text().split("/")[0])
     assert right <= automatic < right + wrong

@@ -162,6 +162,23 @@ def test_ctrl_c_in_nbgrader_autograde_leaves_a_renamed_notebooks_mark(marked, mo
     assert marked.scores() == FINAL and marked.autograded("ada").exists()
 
 
+def test_the_button_sends_back_a_changed_answer_in_a_renamed_notebook(marked):
+    folder = marked.submit("ada", edit=lambda cells: cell(cells, EDGES).update(source="New."))
+    (folder / f"{HW}.ipynb").rename(folder / f"{HW}-1.ipynb")
+    for _ in range(2):
+        assert "ada: Changed since it was marked: edges." in marked.button("autograde", "ada")
+        assert marked.to_mark("ada") == {EDGES}
+
+
+def test_a_page_that_cannot_be_made_again_is_withdrawn_and_stops_nobody_elses(marked):
+    marked.button("generate_feedback")
+    marked.submit("bo")
+    shutil.rmtree(marked.autograded("bo").parent)  # as an import does
+    marked.button("generate_feedback")
+    marked.button("release_feedback")
+    assert len(list(marked.root.glob("exchange/*/feedback/*.html"))) == 1
+
+
 def test_zeros_that_nbgrader_alone_wrote_are_no_mark(marked):
     with marked.gradebook() as gradebook:
         for grade in gradebook.find_submission_notebook(HW, HW, "ada").grades:

@@ -46,7 +46,10 @@ class Run:
         unchanged = f"; {total - graded} left as they were" if graded < total else ""
         yield f"{name}: graded {graded} of {total}{unchanged}."
         yield f"Due {local_time(self.due_date)}." if self.due_date else "It has no due date."
-        if scores := [s for m in self.marks if m.result and (s := m.result.score) is not None]:
+        scores = [s for m in self.marks if m.result and (s := m.result.score) is not None]
+        if len(scores) == 1:
+            yield f"Automatic points, of {self.setup.max_score:g}: {scores[0]:g}."
+        elif scores:
             yield (
                 f"Automatic points, of {self.setup.max_score:g}: mean {mean(scores):.1f}, "
                 f"median {median(scores):g}, lowest {min(scores):g}, highest {max(scores):g}."

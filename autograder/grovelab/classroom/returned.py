@@ -3,6 +3,7 @@
 A page's own date gives that time only until the page is released again, so the date is kept.
 """
 
+import os
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import cached_property
@@ -79,7 +80,7 @@ class FeedbackDates:
                 secret=secret.decode(errors="replace"), notebook_id=self._assignment
             )
             page = exchange / "feedback" / f"{name}.html"
-        return page if page.is_file() else None
+        return page if os.path.isfile(page) else None
 
 
 def stamp(mark: Mark) -> str:

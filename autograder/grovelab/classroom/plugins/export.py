@@ -1,6 +1,7 @@
 """`nbgrader export` with its stock columns, but with `score` blank until a mark is final."""
 
 import csv
+import gc
 
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
@@ -18,6 +19,7 @@ COLUMNS = (
 
 class CsvExport(ExportPlugin):
     def export(self, gradebook: Gradebook) -> None:
+        gc.freeze()  # so that collections do not walk all of nbgrader again as the marks are read
         room = Classroom.of(self, self.parent.coursedir)
         students, names = set(map(str, self.student)), set(map(str, self.assignment))
         rows = []

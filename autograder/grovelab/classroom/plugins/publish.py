@@ -12,7 +12,7 @@ from nbgrader.exchange.default import ExchangeReleaseAssignment, ExchangeRelease
 from grovelab.classroom.blank import require_blank_release
 from grovelab.classroom.marks import Mark
 from grovelab.classroom.reckoning import read_marks
-from grovelab.classroom.returned import FeedbackDates, has_current_page
+from grovelab.classroom.returned import FeedbackDates, has_current_page, page_path
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.team import is_shared, share_exchange
 from grovelab.errors import GrovelabError
@@ -38,7 +38,7 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
                 FeedbackDates(room, gradebook, name).keep(marks)
 
     def _with_pages(self, room: Classroom, gradebook: Gradebook, name: str) -> list[Mark]:
-        students = set(room.with_feedback(name))
+        students = [s for s in room.with_feedback(name) if page_path(room, name, s).exists()]
         chosen = fnmatch.filter(students, self.coursedir.student_id or "*")
         return read_marks(room, gradebook, name, chosen) if chosen else []
 
