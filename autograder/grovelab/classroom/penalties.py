@@ -1,5 +1,7 @@
 """Late penalties, from the plugin that nbgrader is configured with."""
 
+import logging
+
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
 
@@ -9,7 +11,8 @@ from grovelab.errors import GrovelabError
 class LatePenalties:
     def __init__(self, config: Config) -> None:
         try:
-            self._preprocessor = AssignLatePenalties(config=config)
+            # In the command's own log, it would announce its method at every reading of marks.
+            self._preprocessor = AssignLatePenalties(config=config, log=logging.getLogger(__name__))
             self._preprocessor.init_plugin()
         except Exception as error:  # the plugin is the instructor's own code
             raise GrovelabError(f"The late-penalty plugin cannot be loaded: {error!r}") from None
