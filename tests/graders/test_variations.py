@@ -22,7 +22,7 @@ def shrunk_calls(assignment, seed, starts):
     """Random walks from some of each task's calls down to one that cannot shrink."""
     reference = vars(importlib.import_module(f"solutions.{assignment}"))
     suite = Suite(collect(COURSE.graders, assignment), reference, seed)
-    variants, rng = Variants(suite, Variations.of_the_course()), np.random.default_rng(seed)
+    variants, rng = Variants(suite, Variations.of_the_course(), []), np.random.default_rng(seed)
     for task, checks in suite.checks.items():
         cases = [case for check in checks for case in suite.cases(task, *check.made_of)]
         cases = [case for case in cases if len(case.request) < 2000]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from grovekit.allowed import given
 from grovekit.literal import literal
 from slips import pasted, slip
 from tools import samples
@@ -79,6 +80,37 @@ def test_a_slip_earns_part_of_its_task_and_is_named(grade_code, assignment, task
     tasks = grade_code(assignment, slip(assignment, task, *edit))
     assert failed(tasks) == {task}
     assert 0.25 < share(tasks[task]) < 1 and tasks[task].mistake
+
+
+def test_code_that_passes_the_public_checks_gets_no_zero(grade_code):
+    # No public example of this task has that many rows, and every general call has.
+    edit = "p = float(y.sum()) / len(y)", "p = float(y[:15].sum()) / len(y[:15]) * (len(y) < 99)"
+    code = slip("hw1", "misclassification", *edit)
+    task = grade_code("hw1", code)["misclassification"]
+    assert not task.checks[0].passed and task.score > 0
+
+
+def test_a_table_of_the_public_examples_earns_nothing(grade_code):
+    name, names = "hw1_trees", given()
+    exec(samples.COURSE.stub(name, ".py").read_text("utf-8"), names)
+    tables = {}
+    names["check"] = lambda task, *examples: tables.setdefault(task, examples)
+    for task in samples.COURSE.points(name):
+        names[f"test_{task}"]()
+    code = {
+        task: TABLE.format(
+            task=task,
+            key=KEY,
+            entries=", ".join(
+                f"{eval(KEY)(*e.args, **e.kwargs)!r}: {literal(e.gives)}" for e in examples
+            ),
+            otherwise="Node(float(np.mean(a[1])))" if task == "grow_tree" else "np.mean(a[0]) / 7",
+        )
+        for task, examples in tables.items()
+    }
+    tasks = grade_code(name, code, alone=True)
+    assert any(check.failed_calls < check.calls for task in tasks.values() for check in task.checks)
+    assert not any(task.score for task in tasks.values())
 
 
 def test_two_slips_cost_more_than_either(grade_code):

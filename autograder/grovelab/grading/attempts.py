@@ -1,4 +1,4 @@
-"""The runs of each task: as in the kernel, alone and repaired, and with stand-ins."""
+"""The runs of each task: as in the kernel, repaired, alone, and with stand-ins."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -68,7 +68,7 @@ class Examination:
 
     def run(self) -> dict[str, Attempts]:
         self._run_as_in_the_kernel()
-        self._run_alone()
+        self._run_repaired()
         # Taken now, since nothing but marks may come out of a run with stand-ins.
         self.places_stopped = self._times.places_stopped()
         self._run_with_stand_ins()
@@ -88,18 +88,14 @@ class Examination:
                 if not self._uses_an_endless_task(task):
                     self._attempts[task].own.append(self._suite.run(task, program, replay))
 
-    def _run_alone(self) -> None:
-        """Repaired, and free of what other tasks left behind, such as a setting of NumPy's."""
+    def _run_repaired(self) -> None:
         for task, attempts in self._attempts.items():
             if attempts.is_right_alone or self._uses_an_endless_task(task):
                 continue
             program = self._repair(task)
-            if not program:
-                program = self._programs.as_in_the_kernel(task)
-                first = attempts.own[0] if attempts.own else None
-                if first and not (first.history and self._could_differ(task, program, first)):
-                    continue
-            attempts.own.insert(0, self._run(task, program))
+            if program or not attempts.own:  # an earlier task may only have seemed endless
+                program = program or self._programs.as_in_the_kernel(task)
+                attempts.own.insert(0, self._run(task, program))
 
     def _run_with_stand_ins(self) -> None:
         wrong = set(self._stand_ins.tasks) - self.submission.answers.keys()
@@ -119,10 +115,16 @@ class Examination:
             suspects, reason = used, "slow"
         if suspects:
             attempts.helped[reason] = self._run(task, self._with_stand_ins(task, suspects))
-        # A function that passed may still be off by less than the tolerance, or on other input.
-        if used != suspects and not attempts.is_right:
-            program = self._with_stand_ins(task, used)
-            if self._could_differ(task, program, attempts.in_order[0]):
+        first = attempts.in_order[0]
+        if attempts.is_right or (used == suspects and not first.history):
+            return
+        # A function that passed may still be slightly off, or have left something behind in the
+        # worker, such as a setting of NumPy's.
+        program = self._with_stand_ins(task, used)
+        if self._could_differ(task, program, first):
+            if first.history:
+                attempts.own.insert(0, self._run(task, first.program))
+            if used and not attempts.is_right:
                 attempts.helped["inexact"] = self._run(task, program)
 
     def _run(self, task: str, program: Program) -> Attempt:

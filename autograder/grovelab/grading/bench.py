@@ -55,6 +55,18 @@ class Bench:
         case = self.case(model, arguments, *stated)
         return case is not None and case.accepts(self._replay.call(self._task, [case.request])[0])
 
+    def near_the_public_examples(self) -> list[Trial]:
+        """The calls that are one step smaller than them. Empty unless it passes the examples."""
+        public = self.face(self._variants.public(self._task))
+        if any(trial.failed for trial in public):
+            return []
+        near = [
+            self.case(trial.case, step)
+            for trial in public
+            for step in self.variations.smaller(self._task, self.in_full(trial.case))
+        ]
+        return self.face([case for case in near if case])
+
     def mended(self, definitions: list[Definition], shown: Trial, seen: list[Trial]) -> Mend | None:
         """The last use of a bench, since it leaves the function changed."""
         others = sorted((t for t in seen if t.is_small), key=lambda trial: not trial.failed)

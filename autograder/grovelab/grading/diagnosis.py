@@ -42,7 +42,7 @@ class Diagnostician:
         suspects = [] if attempt.timed_out else self._catalogue.suspects(task, attempt)
         with self._bench(task, attempt, examination) as bench:
             unseen = bench.face(self._variants.unseen(task))
-            works = attempt.passed_a_general_check or works_on(unseen, bool(suspects))
+            works = attempt.passed_a_general_check or works_on(unseen, bench, bool(suspects))
             start = _call_to_shrink(attempt)
             unrepeatable = None if attempt.timed_out else probes.unrepeatable(bench.probe(start))
             if unrepeatable:  # the first call may have been right only because it was the first

@@ -105,7 +105,10 @@ class Grader:
         if self._seeded is None or self._seeded[0].seed != seed:
             suite = Suite(self._checks, self._functions, seed)
             catalogue = Catalogue(self._mistakes, self._reference, suite, self._sandbox)
-            self._seeded = suite, Diagnostician(Variants(suite, self._variations), catalogue)
+            self._seeded = (
+                suite,
+                Diagnostician(Variants(suite, self._variations, self._lesson), catalogue),
+            )
         return self._seeded
 
     def _grade_tasks(

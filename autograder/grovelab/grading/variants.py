@@ -1,16 +1,21 @@
-"""Calls that carry no points: fresh ones like the general checks', and changed ones."""
+"""Calls that carry no points: fresh ones, the public examples, and changed ones."""
 
+import contextlib
 import importlib
 import inspect
 import itertools
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from grovekit import allowed
 from grovekit.compare import Finding
+from grovekit.desk.trying import Example
 from grovelab.checks import Call, Calls, Verify
+from grovelab.course.cells import CHECK_PREFIX
 from grovelab.grading.cases import Case
 from grovelab.grading.suite import Suite
 from grovelab.sandbox import messages
+from grovelab.submission.documents import Cell
 
 Arguments = dict[str, Any]
 
@@ -34,8 +39,9 @@ class Variations(NamedTuple):
 class Variants:
     """The reference's answers are kept for the whole class, as those to the checks are."""
 
-    def __init__(self, suite: Suite, variations: Variations) -> None:
-        self._suite, self.variations = suite, variations
+    def __init__(self, suite: Suite, variations: Variations, lesson: list[Cell]) -> None:
+        self._suite, self.variations, self._lesson = suite, variations, lesson
+        self._public: dict[str, list[Case]] = {}
         self._unseen: dict[str, list[Case]] = {}
         self._changed: dict[tuple[str, bytes], Case | None] = {}
 
@@ -55,6 +61,23 @@ class Variants:
                     break
             self._unseen[task] = cases
         return self._unseen[task]
+
+    def public(self, task: str) -> list[Case]:
+        """The examples that students were given. Empty if they use a name of the lesson's own."""
+        if task not in self._public:
+            examples: list[Example] = []
+            names = allowed.given() | dict(self._suite.reference)
+            names["check"] = lambda _, *given: examples.extend(given)
+            self._public[task] = []
+            with contextlib.suppress(Exception):
+                exec(
+                    next(c.source for c in self._lesson if c.grade_id == CHECK_PREFIX + task), names
+                )
+                verify, reference = self._general(task)[0][1], self._suite.reference
+                self._public[task] = [
+                    Case(task, Call(e.args, e.kwargs), verify, reference) for e in examples
+                ]
+        return self._public[task]
 
     def defaults(self, task: str) -> Arguments:
         parameters = inspect.signature(self._suite.reference[task]).parameters
