@@ -21,5 +21,5 @@ def in_outline(failed: list[Comparison]) -> Finding | None:
     what = what or wrong_length(failed)
     where = wrong_region(failed)
     if what and where:
-        return Finding(f"{what.id}+{where.id}", f"{what.text}, and {where.text}")
+        return Finding(f"{what.id}+{where.id}", f"{what.text}; {where.text}")
     return what or where

@@ -37,7 +37,7 @@ def wrong_region(failed: list[Comparison]) -> Finding | None:
             text = f"only nodes under a {side} branch are wrong: compare how you treat the sides"
             return Finding(f"{side}_side", text)
     if all(turns for _, turns in places):
-        return Finding("below_root", "the root is right, and the fault lies below it")
+        return Finding("below_root", "the root is right, but a node below it is not")
     return None
 
 
