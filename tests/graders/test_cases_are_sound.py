@@ -24,6 +24,14 @@ ATOMS = [None, "text", {}, [], np.nan, np.inf, -1, 1e308, 0.5, np.zeros(2), np.z
 
 VOTE = "np.where(votes.sum(axis=0) > len(trees) / 2, 1.0, 0.0)"
 PREDICTIONS = "np.array([tree.predict(X) for tree in trees])"
+UNLIKE_SPLITS = "tree.left.is_leaf or tree.left.threshold != tree.right.threshold"
+AT_FIRST_PRICE = "vars(measure).setdefault(k[1], k[0]) == k[0]"
+AT_LABEL_CHANGES = (
+    "np.array([a for a, b in zip(thresholds, np.unique(x)[1:]) "
+    "if np.ptp(y[(x == a) | (x == b)])] or thresholds)"
+)
+NONE_SHORT_YET = "~np.isin(right[:-1, 1:, 2], range(1, min_leaf)).cumsum(0).astype(bool)"
+GOOD_ENOUGH = "any(c[-1] > 0.99 for c in candidates)"
 # Slips that only a coincidence or an odd scale shows, as `(task, old text, new text)`.
 SLIPS = [
     ("gini", "2 * p * (1 - p)", "round(2 * p * (1 - p), 4)"),
@@ -64,6 +72,19 @@ SLIPS = [
     ("sibling_histogram", "return sibling", "return sibling * (sibling[:, :1] != 0)"),
     ("grow_histogram_tree", "depth == max_depth", "depth == min(max_depth, 4)"),
     ("surrogate_split", "other == feature", "np.array_equal(X[:, other], X[:, feature], True)"),
+    ("best_split", "tree_thresholds(x)", "tree_thresholds(x)[: 1 - min_leaf or None]"),
+    ("majority_vote", "tree.predict(X) > 0.5", "tree.predict(X).round()"),
+    ("cost_complexity", "left + right", f"left + right if {UNLIKE_SPLITS} else left"),
+    ("pruning_path", "min(links)", f"min(k for k in links if not k[1] or {AT_FIRST_PRICE})"),
+    ("early_stopping", "best_round, len(losses) - 1", "m - np.argmin(losses[::-1]), m"),
+    ("best_stump", "np.unique(x)[:-1]", f"np.unique(x)[:-1]; thresholds = {AT_LABEL_CHANGES}"),
+    ("reweight", "return moved", "moved = moved.clip(1e-9); return moved"),
+    ("fit_adaboost", "return model", "return list(dict(model).items())"),
+    ("exact_split", "(H_L + lam)", "np.maximum(H_L + lam, 1e-3)"),
+    ("best_histogram_split", "(sums[..., 1] + lam)", "np.maximum(sums[..., 1] + lam, 1e-3)"),
+    ("best_histogram_split", "gains = score", f"admissible[1:] &= {NONE_SHORT_YET}; gains = score"),
+    ("grow_histogram_tree", "splits if split[-1] >=", "splits[::-1] if split[-1] + 0.005 >="),
+    ("surrogate_split", "other == feature", f"other == feature or {GOOD_ENOUGH}"),
 ]
 HARMLESS = [
     ("variance", "float(deviations @ deviations) / len(y)", "np.mean(y**2) - y.mean() ** 2"),
@@ -72,6 +93,7 @@ HARMLESS = [
     ("squared_cost", "deviations @ deviations", "y @ y - y.sum() ** 2 / len(y)"),
     ("newton_gain", "+ lam", "+ lam + 1e-12"),
     ("best_newton_split", "H_left + lam) +", "H_left + lam + 1e-12) +"),
+    ("reweight", "return moved", "moved = moved.clip(1e-12); return moved"),
     ("reweight", "moved.sum()", "moved.sum() + 1e-12"),
     ("best_histogram_split", "+ lam", "+ lam + 1e-12"),
 ]

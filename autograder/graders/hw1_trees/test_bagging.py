@@ -91,7 +91,7 @@ def vote_on(*predictions):
 @check("majority_vote")
 def test_vote_is_hard(rng):
     """Each tree has one vote, however sure it is"""
-    yield vote_on((0.0, 1.0), (0.6, 0.4), (0.6, 0.4))
+    yield vote_on((-2.0, 4.0), (0.6, 0.4), (0.6, 0.4))
     yield vote_on((1.0, 0.0), (0.4, 0.0), (0.0, 0.9))
 
 

@@ -41,6 +41,9 @@ def test_tree_min_leaf_and_min_gain(rng):
     """min_leaf and min_gain, at the root and below it"""
     yield call(*in_order(1, 0, 0, 0), gini, 1, 2)
     yield call(*in_both_children(1, 0, 0, 0), gini, 3, min_leaf=2)
+    # Two distinct values are enough for three rows a side.
+    X, y = in_order(0, 0, 0, 1, 1, 1)
+    yield call(X // 3, y, gini, 1, 3)
     # The root gains 0.222 and each child at best 0.056.
     X, y = in_both_children(0, 0, 1, 0, 0, 0)
     yield call(X, y, gini, 3, min_gain=0.1)
@@ -60,6 +63,9 @@ def test_tree_criterion_and_ties(rng):
     yield call(few_values(rng, 12, 2, count=3), labels(rng, 12, 5), misclassification, 3)
     yield call(*XOR, gini, 2)
     yield call(rival_features(), np.repeat([0.0, 1.0], 3), gini, 1)
+    # The middle feature wins by 3e-8, which is not a tie.
+    X, y = in_order(1, 0, 0, 1.0000001)
+    yield call(1.0 * (X > [0, 2, 0]), y, variance, 1)
 
 
 def cut_back(node, depth):

@@ -30,6 +30,9 @@ def test_split_among_candidates(rng):
     # Over 40 rows, but only two distinct values, so the candidates are not quantiles.
     x = 1.0 * (np.arange(42) != 7)
     yield call(x[:, None], x, gini, 1)
+    # The first feature is one row short of perfect, and the second is perfect.
+    X = 1.0 * (np.arange(42)[:, None] > [19, 20])
+    yield call(X, X[:, 1].copy(), entropy)
     # The candidates are quantiles, which the repeated value shifts, and the last is best.
     x = rng.permutation(np.concatenate([np.arange(42.0), np.zeros(6)]))
     yield call(x[:, None], (x > 40).astype(float), gini)
@@ -44,7 +47,9 @@ def test_split_min_leaf(rng):
     yield call(*in_order(1, 0, 0, 0, 0), gini, 2)
     X, y = in_order(0, 0, 0, 0, 1)
     yield call(np.column_stack([X % 2, X]), y, gini, min_leaf=2)
-    yield call(np.array([[1.0], [-1.0], [-1.0], [1.0]]), np.array([1.0, 0.0, 0.0, 1.0]), gini, 2)
+    # Two distinct values are enough for three rows a side.
+    y = np.array([1.0, 0.0, 0.0, 1.0, 0.0, 1.0])
+    yield call(2 * y[:, None] - 1, y, gini, 3)
     yield call(*in_order(1, 1, 0, 0), gini, 3)
     yield call(np.array([[1.0, 1.0, 0.0], [1.0, 1.0, 1.0]]), np.array([1.0, 0.0]), gini)
 
@@ -74,4 +79,5 @@ def test_split_ties_and_scales(rng):
     yield call(X, np.array([1, 0, 0, 1.0000001]), variance)
     # The gains are 0.6e-9 and 2.2e-9: further apart than a tie, by far more than rounding.
     yield call(np.array([[0.00001], [0.00002], [0.00003]]), np.array([0, 0, 0.0001]), variance, 1)
+    yield call(*in_order(0.0001, 0, 0), variance, 1)
     yield call(np.round(reals(rng, 5, 1) * 1e6), np.round(reals(rng, 5) * 1e4), variance)

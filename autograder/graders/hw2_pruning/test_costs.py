@@ -3,7 +3,7 @@
 import numpy as np
 
 from graders.data import deceptive_targets, labels, mixed_labels, reals
-from graders.hw2_pruning.trees import IDLE_SPLIT, SMALL, built, deceptive, seeded
+from graders.hw2_pruning.trees import IDLE_SPLIT, SMALL, built, deceptive, repeated_split, seeded
 from grovekit import Node
 from grovelab.checks import call, check
 from solutions.hw2_pruning import error_cost, squared_cost
@@ -75,11 +75,12 @@ def test_count_on_tiny_trees(rng):
 
 @check("count_leaves")
 def test_count_on_lopsided_trees(rng):
-    """A deep, lopsided tree whose leaves repeat their values"""
+    """A deep, lopsided tree whose leaves repeat their values, and a repeated split"""
     shape = [1]
     for depth in range(20):
         shape = (shape, [depth % 2]) if depth % 3 else ([depth % 2], shape)
     yield call(built((shape, ([-1], [1])))[0])
+    yield call(repeated_split()[0])
 
 
 @check("cost_complexity", weight=3, general=True)
@@ -104,8 +105,9 @@ def test_total_of_a_leaf(rng):
 
 @check("cost_complexity")
 def test_total_at_whole_alphas(rng):
-    """An alpha of 0, and one that is an int"""
+    """An alpha of 0, one that is an int, and the same split in two branches"""
     yield call(*built(IDLE_SPLIT), 0.0, squared_cost)
+    yield call(*repeated_split(), 1, squared_cost)
     yield call(*built(IDLE_SPLIT), 3, squared_cost)
     yield call(*built(IDLE_SPLIT, scale=0.0123), 0, squared_cost)
     # A branch that corrects no row pays for its leaves all the same.

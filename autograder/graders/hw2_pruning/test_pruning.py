@@ -6,7 +6,15 @@ import numpy as np
 
 from graders import figures
 from graders.hw2_pruning.rules import right_path, right_subtree
-from graders.hw2_pruning.trees import IDLE_SPLIT, SMALL, WEAK_ROOT, built, deceptive, seeded
+from graders.hw2_pruning.trees import (
+    IDLE_SPLIT,
+    SMALL,
+    WEAK_ROOT,
+    built,
+    deceptive,
+    repeated_split,
+    seeded,
+)
 from grovekit import datasets, grown
 from grovekit.literal import literal
 from grovelab.checks import call, check
@@ -43,6 +51,7 @@ def test_prune_weighs_whole_branches(rng):
     yield call(*built(WEAK_ROOT), 0.4, squared_cost)
     yield call(*built(WEAK_ROOT), 0.6, squared_cost)
     yield call(*deceptive(), 3.1, squared_cost)
+    yield call(*repeated_split(), 3.1, squared_cost)
 
 
 @check("prune", verify=right_subtree)
@@ -107,6 +116,9 @@ def test_path_follows_weakest_links(rng):
     yield call(*built(SMALL), error_cost)
     yield call(*built(WEAK_ROOT), squared_cost)
     yield call(*built((([0], ([2, 2], [0])), [5, 5])), squared_cost)
+    # On each side, a node below the root goes at a price that an earlier collapse has changed.
+    yield call(*built(((([0], [1]), [3]), ([20], ([24], [26])))), squared_cost)
+    yield call(*repeated_split(), squared_cost)
 
 
 @check("pruning_path", verify=right_path)

@@ -47,6 +47,13 @@ def deceptive(scale=1):
     return built(shape, scale, lambda i: (i - 4) / 1e10)
 
 
+def repeated_split():
+    """Both children of the root hold one value and make one split, which saves 8 and 2."""
+    left, right = (Node(2.0, 0, 0.0, Node(low), Node(4 - low)) for low in (0.0, 1.0))
+    X = np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])
+    return Node(2.0, 1, 0.0, left, right), X, np.array([0.0, 4.0, 1.0, 3.0])
+
+
 def seeded(rng, n, leaves, real_targets=False):
     """Random splits of impure nodes on two features, with no row on a threshold."""
     # Only labels can run out of impure nodes too soon, and every try draws them afresh.

@@ -209,7 +209,7 @@ MISTAKES = [
         "< threshold[:, None]",
     ),
     split(
-        "every distinct value is tried; the candidates are those of boosting_thresholds",
+        "the threshold is a value of the column, but past 24 values the candidates are quantiles",
         CANDIDATES,
         "np.unique(X[:, j])",
     ),

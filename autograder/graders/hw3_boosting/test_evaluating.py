@@ -74,7 +74,8 @@ def test_stopping_ends(rng):
     yield call([3e12, 2e12, 1.5e12], 1)
     yield call([0.5, 0.0, 0.25, 0.25, -0.75, -0.5], 3)
     yield call([0.0, 0.25, 0.125], 2)
-    yield call(floats(0.6, 0.3, 0.4), 5)
+    # The last loss only equals the best.
+    yield call(floats(0.6, 0.3, 0.4, 0.3), 5)
 
 
 def fits(rng, repeats, n):

@@ -27,6 +27,8 @@ def test_tree_stops(rng):
     yield call(ranks(2), floats(-1, 3), h[:2], 0, 1.0, 1)
     yield call(ranks(8), g, h, 2, 0, 1)
     yield call(ranks(8), g, h, 5, 0, 2)
+    # Two distinct values are enough for three rows a side.
+    yield call(ranks(6) // 3, g[1:7], h[:6], 1, 0, 3)
     # The largest gradient comes off each time, so the tree is seven splits deep.
     yield call(ranks(8), 4.0 ** np.arange(8), h, 30, 0, 1)
     yield call(ranks(4), np.zeros(4), h[:4], 2, 1.0, 1)
@@ -50,6 +52,8 @@ def test_tree_candidates(rng):
     yield call(few_values(rng, 12, 2, count=3), gradients(rng, 12), np.ones(12), 3, 0.0, 1)
     yield call(ranks(4), floats(-3e-4, -2e-4, 1e-4, 3e-4), np.ones(4), 2, 0.0, 1)
     yield call(rival_features(), -floats(9, 8, 9, 1, 0, 1) / 1e3, np.full(6, 1e-5), 1, 0, 1)
+    # The middle feature wins by 1e-7, which is not a tie.
+    yield call(1.0 * (ranks(4, 3) > [0, 2, 0]), floats(1, 0, 0, 1.0000001), np.ones(4), 1, 0, 1)
     g = np.repeat([-8.0, -5.0, 4.0, 7.0], [7, 7, 7, 9])
     yield call(ranks(30), g, np.ones(30), 2, 0.0, 3)
 

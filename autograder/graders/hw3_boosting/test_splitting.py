@@ -109,7 +109,8 @@ def test_split_min_leaf_and_lam(rng):
     g, h = one_outlier(7), np.full(7, 0.25)
     yield call(ranks(7), g, h, 1.0, 3)
     yield call(ranks(7), g[::-1].copy(), h, 1.0, 3)
-    yield call(ranks(4) // 2, floats(1, 2, -3, 0), np.ones(4), 1.0, 2)
+    # Two distinct values are enough for three rows a side.
+    yield call(ranks(6) // 3, floats(1, 2, 1, -3, 0, -1), np.ones(6), 1.0, 3)
     # Cutting off the first row is best, unless lam is large or that row's hessian is.
     g, h = floats(3, 1, 1, -2, -2), floats(0.1, 1, 1, 1, 1)
     yield call(ranks(5), g, h, 0, 1)
@@ -148,4 +149,5 @@ def test_split_or_none(rng):
     yield call(floats(-1, 1, 1)[:, None], floats(3, 2, -2), h[:3], 1.0, 1)
     # The gains are 0.4e-9 and 1.7e-9: further apart than a tie, by far more than rounding.
     yield call(ranks(3) / 1024, floats(0, 0, 5e-5), h[:3], 0, 1)
+    yield call(ranks(3), floats(5e-5, 0, 0), h[:3], 0, 1)
     yield call(ranks(4) * 1e6, floats(1e4, 1e4, 1.1e4, 1.1e4), h, 0, 1)

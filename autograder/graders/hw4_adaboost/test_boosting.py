@@ -27,7 +27,8 @@ def test_boost_on_seeded_data(rng):
 def test_boost_counts_rounds(rng):
     """No round, one round, one class alone, and repeated values"""
     yield call(*line("--+-+"), 0)
-    yield call(*line("--+-+"), 1)
+    # The best cut parts two equal labels.
+    yield call(*line("---+---"), 1)
     yield call(*line("+++"), 1)
     yield call(*inseparable(rng, 9, few_values), 2)
 
@@ -53,6 +54,8 @@ def test_boost_stops_at_a_half(rng):
 def test_boost_goes_on(rng):
     """Nothing else stops it: not a vote that gets every row right, nor an error near 0 or 0.5"""
     yield call(*line("+-+-", x=(-1, 0, 1, 2)), 6)
+    # Both rounds have the error 1/4, and so the same alpha.
+    yield call(*line("-+---++-"), 2)
     # The first stump misclassifies one row in 111.
     yield call(*line("-" * 55 + "+" * 55 + "-", x=[1] * 55 + [2] * 55 + [3]), 2)
     # The errors creep up on 0.5, and are about 3e-7 short of it in round 9.

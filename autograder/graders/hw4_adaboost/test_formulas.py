@@ -86,8 +86,9 @@ def test_reweight_any_alpha(rng):
     """An alpha that is zero, negative or large"""
     for alpha in (0, -0.7, 11.5):
         yield call(positive_weights(rng, 4), *some_wrong(rng, 4), alpha)
-    # The wrong row is so light that even this alpha leaves the other a share.
-    yield call(np.array([1.0, 1e-10]), np.array([1.0, -1.0]), np.ones(2), 11.5)
+    # The wrong row is so light that even this alpha leaves the other a share. The last row
+    # ends far lighter still, which shows any floor under the weights but a harmless 1e-12.
+    yield call(np.array([1.0, 1e-10, 1e-10]), np.array([1.0, -1.0, 1.0]), np.ones(3), 11.5)
 
 
 @check("reweight")

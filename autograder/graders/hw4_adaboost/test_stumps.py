@@ -36,8 +36,8 @@ def test_stump_candidates(rng):
     yield call(rival_features()[1:5], np.repeat([1.0, -1.0], 2), np.ones(4))
     # The best cut comes last both in the rows and in a Python set of them.
     yield call(*line("-++", x=(8, 1, 2)), np.ones(3))
-    # Calling every row +1 would beat each true stump.
-    yield call(*line("++-++"), np.ones(5))
+    # Calling every row +1 would beat each true stump. The best cut parts two equal labels.
+    yield call(*line("++-++"), np.array([1.0, 2.0, 1.0, 2.0, 2.0]))
     # The kit's quantile candidates have no cut above the 44th of 45 values.
     x = rng.permutation(45)
     yield call(x[:, None].astype(float), np.where(x == 44, 1.0, -1.0), np.ones(45))
@@ -50,7 +50,7 @@ def test_stump_among_repeats(rng):
     for weight in (1.0, 3.0):
         yield call(*line("---+++", x=(1, 1, 2, 2, 2, 3)), np.array([1, 1, weight, 1, 1, 1]))
     # Dropping only one copy of the largest value would leave a cut that sends every row left.
-    yield call(*line("++-++", x=(1, 2, 3, 4, 4)), np.ones(5))
+    yield call(*line("++-+++", x=(1, 2, 3, 4, 5, 5)), np.array([3.0, 3, 1, 3, 1, 1]))
     X = np.column_stack([np.full(4, 5.0), [2.0, 0.0, 1.0, 0.0], np.zeros(4)])
     yield call(X, np.array([1.0, -1.0, 1.0, 1.0]), np.array([1.0, 3.0, 1.0, 2.0]))
     X = np.vstack([np.eye(3), few_values(rng, 9, 3)])
@@ -78,6 +78,8 @@ def test_stump_weighs_exactly(rng):
     yield call(*line("-+-+"), np.array([2.0, 1.0, 1.000001, 2.0]))
     yield call(*line("-+-+"), np.array([2.0, 1.000001, 1.0, 2.0]))
     yield call(*line("--+"), np.array([1.0, 1e-7, 1.0]))
+    # The first feature is all but perfect, and the second is perfect.
+    yield call(np.tri(3, 2, -1), np.array([-1.0, -1.0, 1.0]), np.array([1.0, 1e-7, 1.0]))
     # Two light rows against one that outweighs them, by less than 1e-9.
     yield call(*line("+++", x=(1, 1, 2)), np.array([1e-10, 1e-10, 5e-10]))
     # Gini impurity and entropy prefer the cut at 1, which leaves one side pure.

@@ -40,13 +40,14 @@ def test_exact_candidates(rng):
     """Repeated and nearly equal values, ties, and the lecture's five-valued feature"""
     # In whichever order the equal values are taken, a cut between them would gain the most.
     yield call(floats(2, 1, 2, 3, 2), floats(-5, -1, 8, 2, -6), np.ones(5), 1.0, 1)
-    yield call(floats(0, -1, 0, 0, 0, -1), floats(1, -2, 3, 2, 1, -1), np.ones(6), 1.0, 2)
+    yield call(floats(0, -1, 0, -1, 0, -1), floats(1, -2, 3, -2, 1, -1), np.ones(6), 1.0, 3)
     g, h = floats(2, -3, 4, -1), np.ones(4)
     yield call(floats(3e-10, 1e-10, 4e-10, 2e-10), g, h, 1.0, 1)
     yield call(1e9 + floats(3, 1, 4, 2), g * 1e6, h, 1.0, 1)
     yield call(ranks(4), floats(2, -1, -1, 2), h, 0, 1)
-    # Not a tie: the later cut is better by two parts in a million.
-    yield call(ranks(3), floats(-100, -1e-4, 100.0001), h[:3], 0, 1)
+    # Not a tie: the later cut is better by two parts in a million, and then the earlier.
+    for x in (ranks(3), -ranks(3)):
+        yield call(x, floats(-100, -1e-4, 100.0001), h[:3], 0, 1)
     # The gradients of one side cancel.
     for sign in (1, -1):
         yield call(sign * floats(1, -1, 1), floats(2, 3, -2), floats(2, 1, 0.5), 1, 1)
@@ -60,8 +61,9 @@ def test_exact_settings(rng):
     yield call(ranks(7), g, h, 1.0, 3)
     yield call(-ranks(7), g, h, 1.0, 3)
     yield call(ranks(2), floats(1, -3), floats(2e-6, 1e-6), 1.0, 1)
-    # Equal gradients are worth parting when their hessians differ.
-    yield call(ranks(2), floats(1, 1), floats(0.02, 0.005), 0, 1)
+    # Equal gradients are worth parting when their hessians differ. These show 1e-9 in a
+    # divisor, but not a harmless 1e-12.
+    yield call(ranks(2), floats(1e-3, 1e-3), floats(4e-5, 1e-5), 0, 1)
     # Cutting off the first row is best, unless lam is large or that row's hessian is.
     g, h = floats(-2, 1, 3, -2, 1), floats(1, 1, 0.1, 1, 1)
     yield call(floats(3, 1, 0, 4, 2), g, h, 0, 1)

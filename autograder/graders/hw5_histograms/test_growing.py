@@ -65,8 +65,9 @@ def test_tree_stops(rng):
     yield call(X[:3], np.full(3, 2.0), h[:3], 2, 4, 1.0, 1)
     yield call(X[:1], floats(3), h[:1], 2, 4, 1.0, 1)
     yield call(columns([0, 0, 1, 1], [0, 1, 0, 1]), floats(1, -1, -1, 1), h[:4], 2, 2, 1.0, 1)
-    # The features gain 1.35e-9 and 2.9e-9, which is no tie.
-    yield call(columns([0, 1, 1], [0, 0, 1]), floats(3e-5, 1.4e-5, -4.4e-5), h[:3], 1, 2, 0, 1)
+    # The features gain 1.35e-9, 2.9e-9 and 1.35e-9, which is no tie.
+    X = columns([0, 1, 1], [0, 0, 1], [0, 1, 1])
+    yield call(X, floats(3e-5, 1.4e-5, -4.4e-5), h[:3], 1, 2, 0, 1)
 
 
 @check("grow_histogram_tree", weight=2, verify=right_tree)
@@ -79,6 +80,10 @@ def test_tree_settings(rng):
     yield call(X, floats(-9, -1, 1, 9), floats(1, 0.5, 0.5, 1), 2, 4, lam=20, min_leaf=1)
     # Equal gradients are worth parting when their hessians differ.
     yield call(X, np.ones(4), floats(0.1, 0.1, 2, 4), 2, 4, lam=0, min_leaf=1)
+    # Only the last candidate, with the missing rows on the right, leaves enough rows a side.
+    yield call(
+        columns([0, 0, 1, NAN, NAN, NAN]), floats(1, 2, 1, -3, -4, -2), np.ones(6), 1, 2, 1, 3
+    )
 
 
 @check("grow_histogram_tree", weight=2, verify=right_tree)
@@ -93,8 +98,8 @@ def test_tree_candidates(rng):
     yield call(columns(ranks(4), -ranks(4)), floats(2, -1, -1, 2), np.ones(4), 1, 4, 0, 1)
     # The hessians show 1e-9 in a divisor, but not a harmless 1e-12.
     yield call(rival_features(), -floats(9, 8, 9, 1, 0, 1) / 1e3, np.full(6, 1e-5), 1, 2, 0, 1)
-    # Not a tie: the second feature is better by two parts in a million.
-    X = 1e9 + columns([0, 1, 1], [0, 0, 1])
+    # Not a tie: the middle feature is better by two parts in a million.
+    X = 1e9 + columns([0, 1, 1], [0, 0, 1], [0, 1, 1])
     yield call(X, floats(-100, -1e-4, 100.0001), np.ones(3), 1, 2, 0, 1)
     x = np.append(ranks(260), NAN)
     yield call(x[:, None], np.where(x > 257, 5.0, -1.0), np.ones(261), 1, 512, 1.0, 1).shown_as(

@@ -103,10 +103,12 @@ def test_split_settings(rng):
     yield call(outlier[[3, 2, 1, 0, 4]], 1.0, 3)
     # A side reaches min_leaf only with the missing rows, and then only by taking them.
     yield call(lines((-5, 1, 1), (9, 4, 4), (-6, 2, 2)), 1.0, 3)
-    yield call(lines((9, 4, 4), (-5, 1, 1), (-6, 2, 2)), 1.0, 3)
+    # Here an earlier candidate leaves too few rows on the right, yet the search must go on.
+    yield call(lines((6, 3, 3), (3, 1, 1), (-5, 1, 1), (-6, 2, 2)), 1.0, 3)
     yield call(lines((9, 4, 4), (-8, 5, 1), (6, 2, 2)), 1.0, 3)
     yield call(lines((1, 2e-6, 1), (-3, 1e-6, 1), (2, 1e-6, 1)), 1.0, 1)
-    yield call(lines((1, 0.02, 1), (1, 0.005, 1), (1, 0.03, 1)), 0, 1)
+    # The hessians show 1e-9 in a divisor, but not a harmless 1e-12.
+    yield call(lines((1e-3, 4e-5, 1), (1e-3, 1e-5, 1), (1e-3, 6e-5, 1)), 0, 1)
     # Cutting off the first bin is best, unless lam is large or that bin's hessian is.
     small_first = lines((3, 0.1, 1), (2, 2, 2), (-2, 1, 1), (-2, 1, 1))
     yield call(small_first, 0, 1)
@@ -131,8 +133,9 @@ def test_split_candidates(rng):
     yield call(lines((0, 2, 2), (6, 2, 2), (0, 3, 3)), 1.0, 1)
     yield call(lines((0, 2, 2), (5, 1, 1)), 1.0, 1)
     yield call(lines((5, 2, 2), (0, 2, 2)), 1.0, 2)
-    # Not a tie: the later cut is better by two parts in a million.
+    # Not a tie: the later cut is better by two parts in a million, and then the earlier.
     yield call(lines((-100, 1, 1), (-1e-4, 1, 1), (100.0001, 1, 1)), 0, 1)
+    yield call(lines((100.0001, 1, 1), (-1e-4, 1, 1), (-100, 1, 1)), 0, 1)
     yield from map(lecture_split, figures.rows("two_splits_counts"))
 
 

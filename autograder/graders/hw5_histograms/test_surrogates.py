@@ -50,14 +50,19 @@ def test_surrogate_candidates(rng):
     yield call(columns(ranks(3), ranks(3)), 0, 1)
     # Only the 44th of 45 values will do, which no shortlist of quantiles holds.
     yield call(columns(ranks(45) ** 2, ranks(45)), 1, 43.5)
+    # Feature 0 agrees on all but one of 120 rows, and feature 1 on all.
+    yield call(1.0 * (ranks(120)[:, None] > [59, 60, 60]), 2, 0.5).shown_as(
+        "surrogate_split(1.0 * (np.arange(120)[:, None] > [59, 60, 60]), 2, 0.5)"
+    )
 
 
 @check("surrogate_split", weight=2, verify=right_surrogate)
 def test_surrogate_or_none(rng):
     """The best candidate however poor, and None only if there is none"""
     yield call(columns([0, 0, 1, 1], [0, 1, 0, 1]), 0, 0.5)
-    # Sending every row one way would agree more, but is no candidate.
-    yield call(columns([1, 1, 5, 1, 1, NAN], [1, 2, 3, 4, 5, 6]), 0, 2.0)
+    # Sending every row one way would agree more, but is no candidate. The best cut parts two
+    # rows that go the same way.
+    yield call(columns([1, 1, 1, 5, 1, 1, 1, NAN], 1 + ranks(8)), 0, 2.0)
     yield call(columns([5, 6, 6, 6], [1, 2, 3, 4]), 1, 9.0)
     yield call(columns([5, 6], [1, 2]), 1, -9.0)
     yield call(columns([1, 2]), 0, 1.5)
