@@ -139,6 +139,11 @@ def test_split_gain() -> None:
             np.array([True, False, True, False, True, False, True]), entropy,
             gives=0.12808528,
         ),
+        # Fractional targets of both signs.
+        example(
+            np.array([-0.75, -0.25, 1.75]), np.array([True, True, False]), variance,
+            gives=1.125,
+        ),
     )
 
 
@@ -218,6 +223,12 @@ def test_best_split() -> None:
             ]),
             np.array([0.0, 0, 0, 1, 0, 0, 1]), entropy, 3,
             gives=Split(2, 0.5, 0.291692),
+        ),
+        # Fractional targets of both signs.
+        example(
+            np.array([[-1.5], [-0.5], [2.0]]), np.array([-0.75, -0.25, 1.75]),
+            variance,
+            gives=Split(0, -0.5, 1.125),
         ),
     )
 
@@ -325,6 +336,12 @@ def test_grow_tree() -> None:
                 Node(0.0),
             ),
         ),
+        # Fractional targets of both signs.
+        example(
+            np.array([[-1.5], [-0.5], [2.0]]), np.array([-0.75, -0.25, 1.75]),
+            variance, 1,
+            gives=Node(0.25, 0, -0.5, Node(-0.5), Node(1.75)),
+        ),
     )
 
 
@@ -419,6 +436,13 @@ def test_feature_importances() -> None:
             ]),
             np.array([1.0, 0, 1, 1, 1, 0, 1, 0]), entropy,
             gives=np.array([0.47274621, 0.3608012, 0.16645258]),
+        ),
+        # Fractional targets of both signs.
+        example(
+            Node(0.25, 0, -0.5, Node(-0.5, 1, 0.5, Node(-0.75), Node(-0.25)), Node(1.75)),
+            np.array([[-1.5, 0.5], [-0.5, 1], [2, 0.5]]),
+            np.array([-0.75, -0.25, 1.75]), variance,
+            gives=np.array([27 / 28, 1 / 28]),
         ),
     )
 

@@ -160,6 +160,13 @@ def test_cost_complexity() -> None:
             np.array([[1.0], [2.0]]), np.array([0.125, 0.375]), 1 / 12, squared_cost,
             gives=11 / 96,
         ),
+        # Fractional targets of both signs.
+        example(
+            Node(0.25, 0, -0.5, Node(-0.5), Node(1.75)),
+            np.array([[-1.5], [-0.5], [2.0]]), np.array([-0.75, -0.25, 1.75]),
+            0.5, squared_cost,
+            gives=1.125,
+        ),
     )
 
 
@@ -277,6 +284,13 @@ def test_prune() -> None:
                 ),
             ),
         ),
+        # Fractional targets of both signs.
+        example(
+            Node(0.25, 0, -0.5, Node(-0.5, 0, -1.5, Node(-0.75), Node(-0.25)), Node(1.75)),
+            np.array([[-1.5], [-0.5], [2.0]]), np.array([-0.75, -0.25, 1.75]),
+            2.1, squared_cost,
+            gives=Node(0.25, 0, -0.5, Node(-0.5), Node(1.75)),
+        ),
     )
 
 
@@ -336,6 +350,25 @@ def test_pruning_path() -> None:
             ]),
             np.array([0.0, -2, 3, 4, 4, -1, -3, 1]), squared_cost,
             gives=[(0.0, 5), (1 / 6, 4), (6.75, 3), (505 / 24, 1)],
+        ),
+        # A branch below the root goes at once, on each side. The targets are fractional.
+        example(
+            Node(
+                0.0, 0, 4.0,
+                Node(
+                    -2.5, 0, 1.0,
+                    Node(-2.75),
+                    Node(-29 / 12, 0, 3.0, Node(-2.25), Node(-2.75)),
+                ),
+                Node(
+                    2.5, 0, 7.0,
+                    Node(8 / 3, 0, 5.0, Node(2.0), Node(3.0)),
+                    Node(2.0),
+                ),
+            ),
+            np.arange(1.0, 9.0)[:, None],
+            np.array([-2.75, -2.25, -2.25, -2.75, 2, 3, 3, 2]), squared_cost,
+            gives=[(0.0, 6), (0.125, 4), (0.5, 2), (50.0, 1)],
         ),
     )
 

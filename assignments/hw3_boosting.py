@@ -395,6 +395,12 @@ def test_grow_newton_tree() -> None:
                 Node(1.75, 2, 4.0, Node(0.5), Node(2.4)),
             ),
         ),
+        # Fractional gradients of both signs.
+        example(
+            np.array([[-1.5], [-0.5], [2.0]]), np.array([-0.75, -0.25, 1.75]),
+            np.ones(3), 1, min_leaf=1,
+            gives=Node(-0.1875, 0, -0.5, Node(1 / 3), Node(-0.875)),
+        ),
     )
 
 
@@ -499,6 +505,12 @@ def test_fit_boosting() -> None:
                 ],
             ),
         ),
+        # Fractional targets of both signs.
+        example(
+            np.array([[-1.5], [-0.5], [2.0]]), np.array([-0.75, -0.25, 1.75]),
+            squared_derivatives, 0, 1, 0.5, 1, lam=0.0, min_leaf=1,
+            gives=Ensemble(0, 0.5, [Node(0.25, 0, -0.5, Node(-0.5), Node(1.75))]),
+        ),
     )
 
 
@@ -542,6 +554,12 @@ def test_staged_scores() -> None:
                 [-0.25, -0.25, -0.25], [-1 / 12, -1 / 12, 0.35],
                 [-23 / 60, -23 / 60, 0.05], [31 / 60, -8 / 15, 0.95],
             ]),
+        ),
+        # Negative values, on both sides of a negative threshold.
+        example(
+            Ensemble(0, 0.5, [Node(0.0, 0, -0.5, Node(-1.5), Node(2.5))]),
+            np.array([[-0.75], [-0.25]]),
+            gives=np.array([[0.0, 0.0], [-0.75, 1.25]]),
         ),
     )
 
@@ -618,6 +636,12 @@ def test_fit_forest() -> None:
                     Node(1 / 6, 0, 7.0, Node(1 / 3), Node(0.0)),
                 ),
             ],
+        ),
+        # Fractional targets of both signs. This generator draws rows 3, 1, 0, 1.
+        example(
+            np.array([[-1.5], [-0.5], [1.0], [2.0]]),
+            np.array([-1.0, -0.25, 0.5, 1.75]), 1, 1, 1, np.random.default_rng(2),
+            gives=[Node(0.0625, 0, -0.5, Node(-0.5), Node(1.75))],
         ),
     )
 

@@ -263,4 +263,10 @@ def test_margins() -> None:
             np.array([[1.0, 0], [2, 1], [2, 3], [0, 2.5]]), np.array([1.0, -1, 1, 1]),
             gives=np.array([-1 / 7, 1 / 3, 1 / 7, -1.0]),
         ),
+        # Negative values, on both sides of a negative threshold.
+        example(
+            [(0.5, Node(0.0, 0, -0.5, Node(-1.0), Node(1.0)))],
+            np.array([[-0.75], [-0.25]]), np.array([-1.0, -1.0]),
+            gives=np.array([1.0, -1.0]),
+        ),
     )

@@ -253,6 +253,11 @@ def test_best_histogram_split() -> None:
             2.5, 3,
             gives=(0, True, 1 / 6),
         ),
+        # The sums of g need not be whole numbers.
+        example(
+            np.array([[-0.75, 1, 1], [1.5, 0.5, 1], [0.5, 0.5, 1]]), 0.0, 1,
+            gives=(0, False, 3.78125),
+        ),
     )
 
 
