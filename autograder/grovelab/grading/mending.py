@@ -22,7 +22,7 @@ _FAULTS = {
     Kind.BOUNDARY: "a comparison goes the wrong way when its two sides are equal",
     Kind.NEEDLESS_CONDITION: "a condition makes a special case where there is none",
     Kind.FALSY: "a test for None also catches 0, or something empty",
-    Kind.NEEDLESS_STEP: "a value that should be left as it is gets rounded, limited, cut or replaced",
+    Kind.NEEDLESS_STEP: "a value is needlessly rounded, limited, cut or replaced",
     Kind.TOLERANCE: "a tolerance or a small constant is large enough to change the result",
     Kind.FUNCTION: "one name is used in place of a related one",
     Kind.FLOW: "a loop is left too soon, or too late",
