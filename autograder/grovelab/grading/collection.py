@@ -82,6 +82,7 @@ class _Session:
     ) -> None:
         self._only, self._student, self._rng = only, student, rng
         self._problems: list[str] = []
+        self._import_error: Exception | None = None
         self.items: list[pytest.Item] = []
         self.error: BaseException | None = None
 
@@ -94,6 +95,8 @@ class _Session:
                 patch.delenv(name)
             patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
             status = pytest.main([*arguments, *options], [self])
+        if self._import_error:
+            raise self._import_error  # pytest would repeat it for each file, among its own frames
         if self._problems or status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
             problems = "\n".join(self._problems) or f"pytest ended with {status!r}."
             raise CannotGrade(f"The graders cannot be loaded.\n{problems}")
@@ -112,6 +115,14 @@ class _Session:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             self._problems.append(str(report.longrepr))
+
+    def pytest_exception_interact(self, node: object, call: pytest.CallInfo[None]) -> None:
+        if isinstance(node, pytest.Module) and call.excinfo:
+            error: BaseException | None = call.excinfo.value
+            if isinstance(error, pytest.Collector.CollectError):
+                error = error.__cause__
+            if isinstance(error, Exception):
+                self._import_error = self._import_error or error
 
     def pytest_internalerror(self, excrepr: object) -> bool:
         self._problems.append(str(excrepr))

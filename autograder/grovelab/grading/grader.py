@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from grovelab.course.layout import ENGINE
+from grovelab.course.layout import read_source
 from grovelab.course.reference import Reference
 from grovelab.errors import CannotGrade, GrovelabError, Unreadable
 from grovelab.grading import points
@@ -43,7 +43,7 @@ class Grader:
     def __init__(self, setup: Setup, sandbox: Sandbox) -> None:
         self.setup, self._sandbox = setup, sandbox
         course, name = setup.course, setup.assignment
-        with _authors_fault():
+        with _authors_fault(setup):
             self._checks = collect(course.graders, name)
             self._reference = Reference(course.solution(name))
             self._functions = vars(importlib.import_module(f"solutions.{name}"))
@@ -72,7 +72,7 @@ class Grader:
     def prove(self, seed: int) -> None:
         """Refuses unless the reference gets full marks here, run just as a student's code is."""
         job = Job.read(self.setup.course.solution(self.setup.assignment).resolve(), seed)
-        with _authors_fault():
+        with _authors_fault(self.setup):
             submission = Submission(job.files, self.setup.assignment, self._reference.functions)
             tasks, attempts, _ = self._grade_tasks(submission, job)
         for name, task in tasks.items():
@@ -141,16 +141,21 @@ class Grader:
 
 
 @contextlib.contextmanager
-def _authors_fault() -> Iterator[None]:
+def _authors_fault(setup: Setup) -> Iterator[None]:
     """No student's code has run yet, so an exception here comes from the course's own files."""
     try:
         yield
     except GrovelabError:
         raise
     except Exception as error:
+        files = [p for p in setup.course.grading_files(setup.assignment) if p.suffix == ".py"]
+        for path in files:
+            read_source(path)  # which names one that is not UTF-8; Python may not
         frames = traceback.extract_tb(error.__traceback__)
-        theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(ENGINE)]
-        lines = traceback.format_list(theirs or frames) + traceback.format_exception_only(error)
+        theirs = [frame for frame in frames if Path(frame.filename) in files]
+        # A syntax error gives its own place.
+        shown = [] if isinstance(error, SyntaxError) else theirs or frames
+        lines = traceback.format_list(shown) + traceback.format_exception_only(error)
         raise CannotGrade(f"The graders fail, so nobody was marked.\n{''.join(lines)}") from None
 
 
