@@ -5,6 +5,7 @@ import json
 import shutil
 import sqlite3
 import time
+import zipfile
 from datetime import datetime
 
 import pytest
@@ -13,7 +14,9 @@ from classroom.office import DUE, HW, POINTS, QUESTIONS, RIGHT, rows_of
 from grovelab.classroom import batch
 from grovelab.classroom.clock import duration
 from grovelab.course.cells import content_id
+from grovelab.errors import GrovelabError
 from grovelab.running import pool
+from tools import samples
 
 NO_MARGINS = {task: code for task, code in RIGHT.items() if task != "margins"}
 WITHOUT_MARGINS = 80 - POINTS["margins"]
@@ -73,7 +76,7 @@ def test_a_score_is_blank_until_it_is_final_and_status_leads_the_way(office):
     office.mark_all("ada")
     assert office.scores() == {"ada": 95}
     assert office.status() == (1, 1, 0, 1, f"nbgrader generate_feedback {HW}")
-    assert "the mark of ada has changed" in office.button("release_feedback", succeeds=False)
+    assert "of ada is out of date" in office.button("release_feedback", succeeds=False)
     office.run("nbgrader", "generate_feedback", HW)
     assert office.status()[-1] == f"nbgrader release_feedback {HW}"
     office.button("release_feedback")
@@ -205,6 +208,42 @@ def test_graders_that_do_not_load_change_nothing(marked):
     assert "test_typo.py" in marked.button("autograde", "ada", succeeds=False)
     assert stored(marked) == before and marked.scores() == FINAL
     assert marked.status()[-1] == f"{GRADE}  # the graders have changed"
+
+
+@pytest.mark.parametrize(
+    ("name", "added", "cause"),
+    [
+        (f"solutions/{HW}.py", b"x = '\xe9'", "is not UTF-8"),
+        (f"solutions/{HW}.py", b"def (", "SyntaxError"),
+        (f"autograder/graders/{HW}/inputs.py", b"import nunpy", "No module named 'nunpy'"),
+    ],
+)
+def test_a_file_that_does_not_load_is_named_once_and_briefly(marked, name, added, cause):
+    with (marked.root / name).open("ab") as file:
+        file.write(added)
+    said = marked.grade(status=1)
+    assert said.count(name) == said.count(cause) == 1 and len(said.splitlines()) < 10, said
+
+
+def test_an_emptied_gradebook_is_named_and_the_last_export_is_kept(marked):
+    marked.export()
+    (marked.root / "gradebook.db").write_bytes(b"")
+    with pytest.raises(GrovelabError, match="Restore the gradebook"):
+        marked.export()
+    assert rows_of((marked.root / "grades.csv").read_text())["ada"]["score"] == "95.0"
+    for command in ("status", "status --csv", f"report {HW}", f"grade {HW}"):
+        assert "Restore the gradebook" in marked.grovelab(*command.split(), status=1)
+    shutil.rmtree(marked.root / "grovelab-results" / HW)
+    assert marked.status()[-1] == f"nbgrader generate_assignment {HW}"
+
+
+def test_a_page_of_an_earlier_version_is_not_released_but_one_of_the_courses_own_is(marked):
+    marked.button("generate_feedback")
+    (marked.root / "feedback" / "ada" / HW / f"{HW}.html").write_text("<html>Score: 12")
+    assert marked.status()[-1] == f"nbgrader generate_feedback {HW}"
+    assert "out of date" in marked.button("release_feedback", succeeds=False)
+    marked.configure("c.GenerateFeedback.exporter_class = 'nbconvert.HTMLExporter'")
+    assert marked.status()[-1] == f"nbgrader release_feedback {HW}"
 
 
 def test_a_grading_process_that_dies_replaces_no_result(marked, monkeypatch):
@@ -373,6 +412,46 @@ def test_work_after_the_deadline_and_the_feedback_counts_only_when_accepted(offi
     assert office.scores() == {"ada": FINAL["bo"]}
     assert f"ada: {WITHOUT_MARGINS:g} -> 80" in office.grade("--accept", "ada")
     assert office.scores() == {"ada": 95}
+
+
+def imported(office, uploads, *options):
+    with zipfile.ZipFile(office.root / "uploads.zip", "w") as archive:
+        for name, code in uploads.items():
+            archive.writestr(name, json.dumps(samples.notebook(HW, code, "Because.")))
+    office.grovelab("import", HW, "uploads.zip", *options)
+
+
+def test_a_late_upload_to_canvas_after_the_feedback_counts_only_when_accepted(marked):
+    def scores():
+        return {student: float(row["score"]) for student, row in marked.export().items()}
+
+    with marked.gradebook() as gradebook:
+        gradebook.update_or_create_student("ada", lms_user_id="1")
+        gradebook.update_or_create_student("bo", lms_user_id="2")
+    marked.button("generate_feedback")
+    imported(marked, {f"ada_1_7_{HW}.ipynb": NO_MARGINS, f"bo_LATE_2_8_{HW}.ipynb": RIGHT})
+    assert f"{GRADE} --accept bo" in marked.grade()
+    assert scores() == {"ada": FINAL["bo"], "bo": FINAL["bo"]}
+    marked.grade("--accept", "bo")
+    assert scores()["bo"] == 95
+
+
+def test_the_same_file_uploaded_again_after_the_feedback_can_still_be_regraded(office):
+    def upload(time):
+        (office.root / "roster.csv").write_text(
+            "Identifier,Full name,Grade,Maximum Grade,Last modified (submission)\n"
+            f'Participant 1,Ada,,100.00,"{time}"\n'
+        )
+        uploads = {f"Ada_1_assignsubmission_file/{HW}.ipynb": RIGHT}
+        imported(office, uploads, "--roster=roster.csv", "--timezone=UTC")
+
+    office.set_due_date()
+    upload("Friday, 4 January 2030, 3:10 PM")
+    office.grade()
+    office.button("generate_feedback")
+    upload("Monday, 4 January 2100, 3:10 PM")
+    assert "--accept ada" in office.grade("--force")
+    assert office.export()["ada"]["timestamp"] == "2030-01-04 15:10:00"
 
 
 def test_late_work_counts_before_the_feedback_is_released_or_within_an_extension(marked):

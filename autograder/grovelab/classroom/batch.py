@@ -14,6 +14,7 @@ from grovelab.classroom.reckoning import read_marks
 from grovelab.classroom.returned import FeedbackDates
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.settings import Settings, unused_settings
+from grovelab.classroom.shelf import work_that_was_marked
 from grovelab.classroom.storing import Store, Ticket
 from grovelab.classroom.submitted import Submitted
 from grovelab.errors import GrovelabError
@@ -58,7 +59,7 @@ def grade_class(
             elif student in accepted:
                 due.append((mark, folder))
             elif settings.force or not store.is_done(mark):
-                if earlier := _work_that_was_marked(room, name, mark):
+                if earlier := work_that_was_marked(room, name, mark):
                     due.append((mark, earlier))
                 else:
                     not_kept.append(student)
@@ -87,16 +88,6 @@ def grade_class(
         settings.hook_failures,
         unused_settings(room.config),
     )
-
-
-def _work_that_was_marked(room: Classroom, assignment: str, mark: Mark) -> Submitted | None:
-    """Among the submissions that were kept as newer ones replaced them."""
-    for folder in map(Submitted, room.replaced(assignment, mark.student)):
-        if mark.basis and folder.digest == mark.basis.files:
-            return folder
-        if not mark.basis and mark.timestamp and folder.timestamp_if_legible() == mark.timestamp:
-            return folder
-    return None
 
 
 def _grade(store: Store, settings: Settings, pool: Pool, due: list[tuple[Mark, Submitted]]) -> None:

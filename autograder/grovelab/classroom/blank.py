@@ -32,8 +32,8 @@ def blank_notebook(room: Classroom, gradebook: Gradebook, assignment: str) -> Js
     try:
         stored = gradebook.find_notebook(assignment, assignment)
     except api.MissingEntry:
-        lost = "If it had marks, the gradebook is lost: restore a backup instead."
-        raise GrovelabError(f"{assignment} is not in the gradebook. {regenerate} {lost}") from None
+        room.require_not_lost(gradebook, [assignment])
+        raise GrovelabError(f"{assignment} is not in the gradebook. {regenerate}") from None
     # The gradebook has the cells that nbgrader knows; an id follows the text of the others.
     named = {cell.name: cell.source for cell in stored.source_cells}
     written = _lesson_cells(room, assignment)

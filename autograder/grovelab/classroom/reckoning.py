@@ -18,6 +18,7 @@ from grovelab.classroom.marks import Absence, CellMark, GradeRow, Mark, Wait
 from grovelab.classroom.penalties import LatePenalties
 from grovelab.classroom.returned import FeedbackDates
 from grovelab.classroom.room import Classroom
+from grovelab.classroom.shelf import late_upload
 from grovelab.classroom.submitted import Submitted
 from grovelab.course.cells import CHECK_PREFIX
 from grovelab.errors import GrovelabError
@@ -37,6 +38,7 @@ def read_marks(
     try:
         assignment = gradebook.find_assignment(name)
     except api.MissingEntry:
+        room.require_not_lost(gradebook, [name])
         raise GrovelabError(f"{name} is not in the gradebook: it has not been released.") from None
     people = select(
         Student.id, Student.first_name, Student.last_name, Student.email, Student.lms_user_id
@@ -156,10 +158,12 @@ class _Reckoner:
     def _too_late(
         self, mark: Mark, handed_in: datetime | None, deadline: datetime | None
     ) -> datetime | None:
-        """`handed_in`, if work of that time must leave the mark as it is."""
-        if not (handed_in and deadline and mark.has_points):
+        """When the newer work came, if it must leave the mark as it is."""
+        if handed_in is None:
+            handed_in = late_upload(self._room, self._name, mark)
+        elif not deadline or handed_in <= max(deadline, mark.timestamp or deadline):
             return None
-        if handed_in <= max(deadline, mark.timestamp or deadline):
+        if not (handed_in and mark.has_points):
             return None
         released = self._feedback.first_release(mark)
         return handed_in if released and handed_in > released else None

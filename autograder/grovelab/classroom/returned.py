@@ -15,6 +15,7 @@ from nbgrader.utils import notebook_hash
 from sqlalchemy import Column, DateTime, MetaData, String, Table, inspect, select
 
 from grovelab.classroom.marks import Mark
+from grovelab.classroom.precedence import Default
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.submitted import Submitted, digest
 
@@ -53,6 +54,10 @@ class FeedbackDates:
         has_table = inspect(self._db.connection()).has_table(_TABLE.name)
         return dict(self._db.execute(select(_TABLE)).all()) if has_table else {}
 
+    @cached_property
+    def _exchange(self) -> Path | None:
+        return None if self._room.is_from_an_lms(self._assignment) else self._room.exchange
+
     def is_page_released(self, mark: Mark) -> bool:
         """Whether the student can fetch the page that was made last."""
         released, made = (
@@ -68,9 +73,9 @@ class FeedbackDates:
         return datetime.fromtimestamp(page.stat().st_mtime, UTC).replace(tzinfo=None)
 
     def _released_page(self, student: str) -> Path | None:
-        """Only the file exchange can be asked. With another, a page counts once it is made."""
+        """Only the file exchange can be asked. Elsewhere, a page counts once it is made."""
         page = page_path(self._room, self._assignment, student)
-        if exchange := self._room.exchange:
+        if exchange := self._exchange:
             # It is published under the secret of the submission that it was made for.
             folders = page.parent, self._room.autograded(self._assignment, student)
             secrets = (Submitted(folder).small_file("submission_secret.txt") for folder in folders)
@@ -91,13 +96,14 @@ def stamp(mark: Mark) -> str:
 
 
 def has_current_page(room: Classroom, assignment: str, mark: Mark) -> bool:
-    """A page with no stamp, as from an exporter of the course's own, is taken on trust."""
+    """An exporter of the course's own leaves no stamp, so its pages are taken on trust."""
     try:
         with page_path(room, assignment, mark.student).open(encoding="utf-8") as page:
             line = page.readline(100)
     except FileNotFoundError:
         return False
-    return line == stamp(mark) or not line.startswith(_STAMP)
+    is_our_exporter = isinstance(room.config.GenerateFeedback.get("exporter_class"), Default)
+    return line == stamp(mark) or not (is_our_exporter or line.startswith(_STAMP))
 
 
 def page_path(room: Classroom, assignment: str, student: str) -> Path:

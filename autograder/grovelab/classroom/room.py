@@ -5,7 +5,7 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import AbstractContextManager, chdir
 from dataclasses import dataclass
 from datetime import datetime
@@ -91,6 +91,15 @@ class Classroom:
     def gradebook(self) -> Gradebook:
         return Gradebook(self.folders.db_url, self.folders.course_id)
 
+    def require_not_lost(self, gradebook: Gradebook, assignments: Iterable[str]) -> None:
+        """nbgrader makes an empty gradebook in place of one that is gone, without a word."""
+        for name in sorted(set(assignments) - {known.name for known in gradebook.assignments}):
+            if any(self.results_folder(name).glob("*.json")):
+                raise GrovelabError(
+                    f"{name} was graded, but is not in the gradebook. Restore the gradebook from a "
+                    f"backup or, to go on without its manual marks, delete {_RESULTS}/{name}."
+                )
+
     @cached_property
     def exchange(self) -> Path | None:
         """The course's folder in nbgrader's file exchange. None if it uses another kind."""
@@ -117,6 +126,9 @@ class Classroom:
 
     def imports(self, assignment: str) -> Path:
         return self.course.root / "imports" / assignment
+
+    def is_from_an_lms(self, assignment: str) -> bool:
+        return any(self.imports(assignment).glob("*.json"))
 
     def release(self, assignment: str) -> Path:
         return self._folder(self.folders.release_directory, assignment, ".")

@@ -7,12 +7,16 @@ nothing, and may simply be repeated.
 import errno
 import shutil
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
+from grovelab.classroom.marks import Mark
 from grovelab.classroom.room import Classroom
+from grovelab.classroom.submitted import Submitted
 from grovelab.errors import Unreadable
 
+_LATE = "late"
 # The last three come of names that differ only in case, on a disk that ignores it.
 _DUE_TO_A_NAME = (
     errno.ENAMETOOLONG,
@@ -64,16 +68,45 @@ class Shelf:
         earlier = {
             name: path for name, path in {**outdated, "submitted": folder}.items() if path.exists()
         }
-        places = (self._folder / "replaced" / student / str(number) for number in count(1))
-        kept = next(place for place in places if not place.exists())
+        kept = self._free_place(student)
         for name, path in earlier.items():
             kept.mkdir(parents=True, exist_ok=True)
             shutil.move(path, kept / name)
         arriving.rename(folder)
         return kept.relative_to(self._room.course.root) if earlier else None
 
+    def keep_copy(self, student: str) -> None:
+        """Of a submission that is about to be changed where it is."""
+        folder = self._room.submitted(self._assignment, student)
+        shutil.copytree(folder, self._free_place(student) / "submitted", symlinks=True)
+
+    def note_late_upload(self, student: str) -> None:
+        """For an LMS that says that new work is late, but not when it came."""
+        now = f"{datetime.now(UTC):%F %T.%f} UTC".encode()
+        write_files(self._folder / _LATE / student, {"timestamp.txt": now})
+
     def clear_staging(self) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)
+
+    def _free_place(self, student: str) -> Path:
+        places = (self._folder / "replaced" / student / str(number) for number in count(1))
+        return next(place for place in places if not place.exists())
+
+
+def work_that_was_marked(room: Classroom, assignment: str, mark: Mark) -> Submitted | None:
+    """Among the submissions that were kept as newer ones replaced them."""
+    for folder in map(Submitted, room.replaced(assignment, mark.student)):
+        if mark.basis and folder.digest == mark.basis.files:
+            return folder
+        if not mark.basis and mark.timestamp and folder.timestamp_if_legible() == mark.timestamp:
+            return folder
+    return None
+
+
+def late_upload(room: Classroom, assignment: str, mark: Mark) -> datetime | None:
+    """When a late upload was imported in place of the work that was marked, in UTC."""
+    noted = Submitted(room.imports(assignment) / _LATE / mark.student).timestamp_if_legible()
+    return noted if noted and work_that_was_marked(room, assignment, mark) else None
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -9,6 +9,7 @@ from nbgrader.api import Gradebook
 
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.shelf import Shelf, write_files
+from grovelab.classroom.submitted import Submitted
 from grovelab.lms.register import Imported, Register
 from grovelab.submission.files import NBGRADER_FILES
 
@@ -25,18 +26,24 @@ class Placer:
         """Each student's entry and new digest."""
         self.unchanged = 0
 
-    def stage(self, entry: Imported, files: dict[str, bytes], time: datetime | None) -> None:
+    def stage(
+        self, entry: Imported, files: dict[str, bytes], time: datetime | None, is_late: bool
+    ) -> None:
         folder = self._room.submitted(self._assignment, entry.student)
         digest = hashlib.sha256(msgspec.msgpack.encode(files)).hexdigest()
         stamp = {"timestamp.txt": f"{time:%Y-%m-%d %H:%M:%S} UTC".encode()} if time else {}
         # Going by the last import lets a repair that the instructor made in the folder stand.
         if folder.is_dir() and (digest == entry.digest or _holds(folder, files)):
-            write_files(folder, stamp)
+            if time and time.replace(tzinfo=None) != Submitted(folder).timestamp_if_legible():
+                self._shelf.keep_copy(entry.student)  # its mark may have to stand
+                write_files(folder, stamp)
             entry.digest = digest
             self.unchanged += 1
         else:
             self._shelf.stage(entry.student, files | stamp)
             self.staged[entry.student] = entry, digest
+            if is_late and folder.is_dir():
+                self._shelf.note_late_upload(entry.student)
 
     def finish(self, gradebook: Gradebook) -> list[Path]:
         """Returns where in the course the replaced work now is."""

@@ -33,7 +33,8 @@ def import_download(
         for key, person in people.items():
             upload = download.uploads[key]
             try:
-                placer.stage(register.entries[key], download.files(upload), times.get(key))
+                files = download.files(upload)
+                placer.stage(register.entries[key], files, times.get(key), upload.late)
             except Unreadable as cause:
                 summary.add_problem(NOT_IMPORTED, f"{person}: {one_line(str(cause), 400)}")
             if upload.late:

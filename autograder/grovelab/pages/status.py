@@ -21,6 +21,7 @@ _HEADER = ("Assignment", "Collected", "Graded", "Waiting", "Final", "Next")
 def status_table(room: Classroom) -> str:
     rows, notes = [_HEADER], []
     with room.gradebook() as gradebook:
+        room.require_not_lost(gradebook, room.course.assignments)
         known = {assignment.name: assignment for assignment in gradebook.assignments}
         for name in sorted({*room.course.assignments, *known}):
             progress = _Progress(room, gradebook, name, known.get(name))
@@ -74,7 +75,7 @@ class _Progress:
             return str(error)
         if self._waiting:
             return "jupyter lab  # Nbgrader > Formgrader"
-        if any(room.imports(name).glob("*.json")):
+        if room.is_from_an_lms(name):
             return f"grovelab export {name} GRADEFILE"
         return self._feedback_step()
 

@@ -13,6 +13,7 @@ def term_sheet(room: Classroom) -> bytes:
     """Work that was not handed in counts as 0. Any other mark, and the total, wait to be final."""
     students: dict[str, dict[str, Mark]] = {}
     with room.gradebook() as gradebook:
+        room.require_not_lost(gradebook, room.course.assignments)
         worth = {assignment.name: assignment.max_score for assignment in gradebook.assignments}
         names = sorted(worth)
         for name in names:

@@ -22,6 +22,7 @@ class CsvExport(ExportPlugin):
         gc.freeze()  # so that collections do not walk all of nbgrader again as the marks are read
         room = Classroom.of(self, self.parent.coursedir)
         students, names = set(map(str, self.student)), set(map(str, self.assignment))
+        room.require_not_lost(gradebook, names or room.course.assignments)
         rows = []
         for assignment in gradebook.assignments:
             if names and assignment.name not in names:

@@ -29,8 +29,8 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
             for name, marks in chosen.items():
                 if stale := [m.student for m in marks if not has_current_page(room, name, m)]:
                     self.fail(
-                        f"Nothing was released: the mark of {one_line(some(stale))} has changed "
-                        f"since its page was made. Run `nbgrader generate_feedback {name}`."
+                        f"Nothing was released: the feedback of {one_line(some(stale))} is out "
+                        f"of date. Run `nbgrader generate_feedback {name}`."
                     )
                 FeedbackDates(room, gradebook, name).keep(marks)
             super().copy_files()
