@@ -144,6 +144,15 @@ def test_a_gradebook_of_version_0_2_keeps_its_marks_and_what_was_sent_back(marke
     assert marked.to_mark("bo") == {EDGES}
 
 
+def test_an_override_of_version_0_2_is_sent_back_if_staff_put_in_code_that_passes(marked):
+    marked.mark("bo", HW, "check-margins", 1)
+    with contextlib.closing(sqlite3.connect(marked.root / "gradebook.db")) as db:
+        db.execute("DROP TABLE grovelab_basis")
+    marked.submit("bo", RIGHT)
+    marked.grade()
+    assert marked.to_mark("bo") == {"check-margins"}
+
+
 def test_a_file_that_staff_change_has_no_mark_and_one_that_they_only_open_keeps_it(marked):
     folder = marked.submit("ada", NO_MARGINS)
     shutil.copytree(folder, marked.root / "submitted/bo" / HW / ".ipynb_checkpoints")

@@ -17,6 +17,7 @@ from grovelab.classroom.basis import NOT_KNOWN, Basis, read_bases, write_bases
 from grovelab.classroom.marks import CellMark, GradeRow, Mark, Wait
 from grovelab.classroom.reckoning import cell_mark, read_grades
 from grovelab.classroom.room import Record
+from grovelab.course.cells import CHECK_PREFIX
 
 Values = dict[str, Any]
 
@@ -195,7 +196,15 @@ def _looks_unchanged(cell: str, entry: Entry) -> bool:
     before = entry.before
     if before.record and (before.record.written.get(cell) or entry.record.written.get(cell)):
         return before.record.written.get(cell) == entry.record.written.get(cell)
+    # Files that staff replace keep their timestamp, or have none. Code that passes only now is new.
+    if before.record and _passes(cell, entry.record) and not _passes(cell, before.record):
+        return False
     return before.timestamp == entry.basis.timestamp
+
+
+def _passes(cell: str, record: Record) -> bool:
+    task = record.result.tasks.get(cell.removeprefix(CHECK_PREFIX))
+    return cell.startswith(CHECK_PREFIX) and task is not None and task.status == "passed"
 
 
 def _sent_back(cells: list[CellMark]) -> dict[str, str]:
