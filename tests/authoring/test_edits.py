@@ -40,7 +40,7 @@ def test_changing_points_and_leaving_a_task_out(course):
     assert "`margins`, 2.5 points" in released and "`stump_weight`, not graded" in released
     assert "5 functions to write (64.5 points)" in released
     course.hand_in("s1", HW, samples.answers(HW))
-    assert "of 64.5: mean 64.5" in course.run("grovelab", "grade", HW).stdout
+    assert "of 64.5: 64.5" in course.run("grovelab", "grade", HW).stdout
 
     # After collection a task can only be made worth nothing.
     edit(lesson, 'task="reweight" points=10', 'task="reweight" points=0')

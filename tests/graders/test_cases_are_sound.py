@@ -34,6 +34,10 @@ NONE_SHORT_YET = "~np.isin(right[:-1, 1:, 2], range(1, min_leaf)).cumsum(0).asty
 GOOD_ENOUGH = "any(c[-1] > 0.99 for c in candidates)"
 # Slips that only a coincidence or an odd scale shows, as `(task, old text, new text)`.
 SLIPS = [
+    ("cost_complexity", "cost(y) + alpha", "cost(y) + alpha * (abs(X).max() < 999)"),
+    ("prune", "as_branch + 1e-10", "as_branch + 1e-10 and (left.is_leaf or right.is_leaf)"),
+    ("choose_alpha", "return total", "return total if total < 20 else round(total, -1)"),
+    ("grow_histogram_tree", "found = [", "found = [None if np.isnan(X).mean() > 0.9 else "),
     ("gini", "2 * p * (1 - p)", "round(2 * p * (1 - p), 4)"),
     ("variance", "len(y) == 0", "y.sum() == 0"),
     ("variance", "len(y) == 0", "len(y) == 0 or np.allclose(y, y[0])"),

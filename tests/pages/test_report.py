@@ -110,7 +110,8 @@ def test_the_figures_leave_out_those_with_no_mark(page):
 
 
 def test_a_mistake_is_named_with_links_to_those_who_made_it(page):
-    [mistake] = page.select(".mistakes li")
+    mistake, observed = page.select(".mistakes li")
+    assert "stump_weight: it raises ValueError" in words(observed)
     assert f"margins: {MISTAKE.hint}" in words(mistake)
     opened = [page.select_one(link["href"]).parent.bdi.text for link in mistake.select("a")]
     assert opened == ["late", "mistaken"]

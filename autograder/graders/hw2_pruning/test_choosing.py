@@ -67,6 +67,8 @@ def test_choice_by_total(rng):
     # A wrong 0 and a wrong 1 do not cancel.
     yield call([fold((1, 1), (2, 0), shape=([0], [1]))], [0.4, 1.5], error_cost)
     yield call([fold((8, 0)), fold((9, 0)), fold((8, 1))], [0.4, 1.5], error_cost)
+    # One wrong row decides, however many both alphas get wrong.
+    yield call([fold((8, 0), *[(1, 1)] * 25)], [0.4, 1.5], error_cost)
     # Folds that are alike count each time, and the last of five decides.
     stumps = [fold((2, label), shape=([0], [1])) for label in (0, 1, 0, 1, 1)]
     yield call(stumps, [1.5, 1.25e-5], error_cost)

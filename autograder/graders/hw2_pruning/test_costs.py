@@ -93,7 +93,7 @@ def test_total_on_seeded_trees(rng):
 @check("cost_complexity")
 def test_total_on_thresholds(rng):
     """Rows that sit on a threshold go left, and those just above it right"""
-    yield call(*built(SMALL), 0.5, error_cost)
+    yield call(*built(SMALL, position=lambda i: 1e7 * (i - 4)), 0.5, error_cost)
     yield call(*deceptive(0.01), 1.25e-5, squared_cost)
 
 

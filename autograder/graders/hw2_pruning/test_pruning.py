@@ -48,6 +48,8 @@ def test_prune_weighs_whole_branches(rng):
     """A node is compared with its whole branch, after that branch's own pruning"""
     yield call(*built(SMALL), 1.75, error_cost)
     yield call(*built((([0, 0, 0], [1]), ([0], [1, 1, 1]))), 1.5, error_cost)
+    # Both sides pay for their splits, and yet the root goes.
+    yield call(*built((([0, 0], [1, 1]), ([1, 1], [0, 0]))), 1.6, error_cost)
     yield call(*built(WEAK_ROOT), 0.4, squared_cost)
     yield call(*built(WEAK_ROOT), 0.6, squared_cost)
     yield call(*deceptive(), 3.1, squared_cost)

@@ -45,6 +45,8 @@ def test_tree_missing(rng):
     # A column of NaN alone, and one whose only present value leaves it without edges.
     X = columns([NAN] * 4, [7, NAN, NAN, 7])
     yield call(X, floats(1, -3, -4, 2), np.ones(4), 2, 2, 1.0, 1)
+    # A feature that is nearly always missing is a feature still.
+    yield call(columns([NAN] * 11 + [3]), floats(*[1] * 11, -9), np.ones(12), 1, 2, 1.0, 1)
     # The missing rows go left twice, and are then parted from the present ones.
     X, g = columns([0, 1, 2, 3, NAN, NAN]), floats(-9, -2, 20, 30, -12, -13)
     yield call(X, g, np.ones(6), 3, 4, 0, 1)

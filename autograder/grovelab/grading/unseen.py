@@ -33,7 +33,9 @@ def works_on(unseen: list[Trial], bench: Bench, is_known_mistake: bool) -> bool:
 def must_stay_unseen(shown: Trial, attempt: Attempt) -> bool:
     """A table that never learns a general check's largest call can never pass that check."""
     general = [trials for check, trials in attempt.trials_of.items() if check.general]
-    largest = [max(trials, key=lambda trial: trial.size) for trials in general if len(trials) > 1]
+    largest = [
+        sorted(trials, key=lambda trial: trial.size)[-1] for trials in general if len(trials) > 1
+    ]
     return any(trial.case.text == shown.case.text for trial in largest)
 
 
