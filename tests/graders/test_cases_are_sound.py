@@ -36,7 +36,7 @@ GOOD_ENOUGH = "any(c[-1] > 0.99 for c in candidates)"
 SLIPS = [
     ("cost_complexity", "cost(y) + alpha", "cost(y) + alpha * (abs(X).max() < 999)"),
     ("prune", "as_branch + 1e-10", "as_branch + 1e-10 and (left.is_leaf or right.is_leaf)"),
-    ("choose_alpha", "return total", "return total if total < 20 else round(total, -1)"),
+    ("choose_alpha", "return total", "return min(total, 20)"),
     ("grow_histogram_tree", "found = [", "found = [None if np.isnan(X).mean() > 0.9 else "),
     ("gini", "2 * p * (1 - p)", "round(2 * p * (1 - p), 4)"),
     ("variance", "len(y) == 0", "y.sum() == 0"),
