@@ -8,6 +8,7 @@ import pytest
 from grovelab.authoring.build import build
 from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError
+from slips import slip
 from tools import samples
 
 HW = "hw4_adaboost"
@@ -81,3 +82,11 @@ def test_a_grader_may_be_a_plain_pytest_test(course):
     wrong.write_text("def stump_weight(error): return error")
     done = course.run("grovelab", "score", HW, Course(course.root).solution(HW), wrong)
     assert ": 80 / 80" in done.stdout and done.stdout.count("failed:   Opposite errors") == 1
+
+    # Only the plain test objects to this, and no cause may be made up for that.
+    code = slip(
+        HW, "stump_weight", "return 0.5", "return (0.6 < error < 0.9 and error != 0.8) + 0.5"
+    )
+    wrong.write_text(code["stump_weight"])
+    said = course.run("grovelab", "score", HW, wrong).stdout
+    assert said.count("failed:   ") == 1 and "Likely cause" not in said

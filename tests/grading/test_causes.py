@@ -124,6 +124,16 @@ def test_state_between_calls_shows_when_the_call_is_pasted(grade_code):
     assert not is_equal(*(pasted(task.failure.call, "hw4", each) for each in (code, {})))
 
 
+def test_a_cache_that_outlives_its_call_is_named(grade_code):
+    edit = (
+        "return min(ones, len(y) - ones)",
+        "return known.setdefault(len(y) > 9, min(ones, len(y) - ones))",
+    )
+    code = slip("hw2", "error_cost", *edit)
+    code["error_cost"] = "known = {}\n" + code["error_cost"]
+    assert grade_code("hw2", code)["error_cost"].mistake_id == "remembers"
+
+
 JUNK = [
     "None",
     "'text'",

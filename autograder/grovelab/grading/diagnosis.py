@@ -17,7 +17,7 @@ from grovelab.grading.suite import Attempt, own_time_limited
 from grovelab.grading.unseen import must_stay_unseen, works_on
 from grovelab.grading.variants import Variants
 from grovelab.results import Failure
-from grovelab.sandbox.messages import NOT_RUN
+from grovelab.sandbox.messages import NOT_RUN, Stopped
 
 _REMEMBERS = Finding(
     "remembers",
@@ -58,12 +58,15 @@ class Diagnostician:
             mistake = self._catalogue.confirmed(suspects, shown, unseen + trail)
         if mistake:
             return Diagnosis(works, failure, Finding(mistake.id, mistake.hint))
-        if unrepeatable:
+        # What a plain pytest test objects to cannot be judged again, so nothing can be observed.
+        if unrepeatable or not shown.case.judge(shown.payload).failed:
             return Diagnosis(works, failure, unrepeatable)
 
         seen = [trial for trial in attempt.trials if trial.payload != NOT_RUN] + unseen
         with self._bench(task, attempt, examination) as bench:
-            if not any(trial.failed for trial in bench.face([shown.case])):
+            # The limits are on all of a task's calls, so one that was stopped may pass alone.
+            again = [] if isinstance(shown.reply, Stopped) else bench.face([shown.case])
+            if again and not again[0].failed:
                 return Diagnosis(works, failure, _REMEMBERS)
             observer = Observer(bench, shown, seen, trail)
             exact, what, when = observer.exact(), observer.what(), observer.when()

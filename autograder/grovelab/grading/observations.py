@@ -1,4 +1,4 @@
-"""What can be said of a wrong function from its calls alone. None of it can be false of them."""
+"""What can be said of a wrong function from its calls alone."""
 
 import builtins
 from collections.abc import Callable
