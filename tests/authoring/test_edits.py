@@ -83,10 +83,10 @@ def test_a_grader_may_be_a_plain_pytest_test(course):
     done = course.run("grovelab", "score", HW, Course(course.root).solution(HW), wrong)
     assert ": 80 / 80" in done.stdout and done.stdout.count("failed:   Opposite errors") == 1
 
-    # Only the plain test objects to this, and no cause may be made up for that.
-    code = slip(
-        HW, "stump_weight", "return 0.5", "return (0.6 < error < 0.9 and error != 0.8) + 0.5"
+    # Only a plain test objects to this, so its call cannot be judged again to find a cause.
+    (course.root / "autograder/graders" / HW / "test_plain.py").write_text(
+        test.partition("    error = ")[0] + "    assert student.stump_weight(0.5) == 0\n"
     )
-    wrong.write_text(code["stump_weight"])
+    wrong.write_text(slip(HW, "stump_weight", "return 0.5", "return 1e-9 + 0.5")["stump_weight"])
     said = course.run("grovelab", "score", HW, wrong).stdout
     assert said.count("failed:   ") == 1 and "Likely cause" not in said

@@ -24,7 +24,10 @@ def smaller(task: str, arguments: Arguments) -> Iterator[Arguments]:
 
 
 def _is_allowed(task: str, a: Arguments) -> bool:
-    """What a docstring demands of the arguments, beyond what every step keeps."""
+    """What a docstring demands beyond what every step keeps, and that rounding decides nothing."""
+    spreads = (np.asarray(a[name]) for name in ("y", "predictions") if len(a.get(name, ())))
+    if any(0 < np.ptp(values) < 1e-4 * abs(values).max() for values in spreads):
+        return False
     match task:
         case "newton_gain":
             return bool(a["goes_left"].any() and not a["goes_left"].all())
@@ -32,9 +35,22 @@ def _is_allowed(task: str, a: Arguments) -> bool:
             return bool(np.ptp(a["X"], axis=0).any())
         case "best_histogram_split":
             return bool(a["histogram"][:, 2].any())
+        case "prune" if a["cost"].__name__ == "squared_cost":  # how it rounds depends on the code
+            return not np.isnan(_least_total(a["tree"], a["X"], a["y"], a["alpha"], a["cost"]))
         case "feature_importances":
             return _every_split_gains(a["tree"], a["X"], a["y"], a["criterion"])
     return True
+
+
+def _least_total(node: Node, X: Array, y: Array, alpha: float, cost: Any) -> float:
+    """The cost-complexity of the best subtree, or NaN if any node ties with its branch."""
+    as_leaf: float = cost(y) + alpha
+    if node.is_leaf:
+        return as_leaf
+    left = X[:, node.feature] <= node.threshold
+    sides = (node.left, left), (node.right, ~left)
+    as_branch = sum(_least_total(side, X[rows], y[rows], alpha, cost) for side, rows in sides)
+    return min(as_leaf, as_branch) if abs(as_leaf - as_branch) > 1e-9 else np.nan
 
 
 def _every_split_gains(node: Node, X: Array, y: Array, criterion: Any) -> bool:

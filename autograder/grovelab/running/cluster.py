@@ -112,7 +112,7 @@ class _Cluster:
 @contextlib.contextmanager
 def cluster_pool(setup: Setup, scheduler: str) -> Iterator[Pool]:
     # Dask would log a traceback for each broken connection.
-    for name in ("distributed", "distributed.client"):
+    for name in ("distributed", "distributed.client", "tornado.application"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(scheduler, timeout=_PATIENCE_SECONDS, set_as_default=False)
