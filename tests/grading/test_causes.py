@@ -134,6 +134,18 @@ def test_a_cache_that_outlives_its_call_is_named(grade_code):
     assert grade_code("hw2", code)["error_cost"].mistake_id == "remembers"
 
 
+@pytest.mark.parametrize(
+    ("assignment", "task", "old", "rows"),
+    [("hw5", "exact_split", "    order = ", "x"), ("hw2", "prune", "    return best(tree", "y")],
+)
+def test_a_fault_that_only_a_large_call_shows_is_still_graded(
+    grade_code, assignment, task, old, rows
+):
+    new = f"    assert len({rows}) < 400\n{old}"
+    result, _ = graded(grade_code, assignment, task, old, new)
+    assert 0 < result.score < result.max_score and "AssertionError" in result.failure.exception
+
+
 JUNK = [
     "None",
     "'text'",

@@ -51,6 +51,8 @@ def test_tree_min_leaf_and_min_gain(rng):
     yield call(*in_order(0, 0, 1.5, 1.5), variance, 2, min_gain=1)
     # The impurity, 1.69, is above min_gain, but the best gain, 0.56, is not.
     yield call(*in_order(0, 3, 0, 0), variance, 2, min_gain=1)
+    # The left child stops, and the right one goes on.
+    yield call(*in_order(0, 0.1, 10, 20), variance, 2, min_gain=1)
     # By default even a gain of 9e-9 is enough.
     yield call(*in_order(0, 0, 0.0002), variance, 1)
 

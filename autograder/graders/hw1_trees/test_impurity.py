@@ -29,7 +29,7 @@ def impurity_checks(task):
     @check(task)
     def pure_or_empty(rng):
         """Empty, tiny, pure and nearly pure nodes"""
-        yield from (call(np.array(y)) for y in ([], [1.0], [1.0, 0.0], [0.0] * 3))
+        yield from (call(np.array(y)) for y in ([], [1.0], [1.0, 0.0], [0.0] * 3, [0.0, 1.0, 0.0]))
         yield from nearly_pure_nodes(task)
 
     @check(task)

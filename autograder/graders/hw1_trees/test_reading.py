@@ -69,6 +69,9 @@ def test_importances_add_up(rng):
     """A feature used in several nodes, and features never used"""
     X, y = in_both_children(0, 1, 0, 1, 0)
     yield grown(X, y, entropy, 5)
+    # Grown with min_leaf 2, so its splits are not the ones that gain most.
+    rows = in_both_children(1, 0, 0, 0)
+    yield call(grow_tree(*rows, gini, 2, 2), *rows, gini)
     # The leaves are not pure, so the credits total less than the root's impurity.
     yield grown(np.column_stack([np.ones(10), X, np.zeros(10)]), y, gini, 2)
     # The root's mean is 0 and its right child's is 1, yet neither is pure.

@@ -70,6 +70,7 @@ def test_count_on_seeded_trees(rng):
 def test_count_on_tiny_trees(rng):
     """A single leaf, and a stump whose leaves are alike"""
     yield call(Node(0.0))
+    yield call(Node(0.5, 1, 0.0, *(Node(0.5, 0, 0.0, Node(0.0), Node(1.0)) for _ in range(2))))
     yield call(Node(1.0, 0, 0.0, Node(1.0), Node(1.0)))
 
 

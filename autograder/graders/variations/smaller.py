@@ -35,22 +35,29 @@ def _is_allowed(task: str, a: Arguments) -> bool:
             return bool(np.ptp(a["X"], axis=0).any())
         case "best_histogram_split":
             return bool(a["histogram"][:, 2].any())
-        case "prune" if a["cost"].__name__ == "squared_cost":  # how it rounds depends on the code
-            return not np.isnan(_least_total(a["tree"], a["X"], a["y"], a["alpha"], a["cost"]))
+        case "prune":
+            total, is_exact = _least_total(a["tree"], a["X"], a["y"], a["alpha"], a["cost"])
+            return is_exact or not np.isnan(total)
         case "feature_importances":
             return _every_split_gains(a["tree"], a["X"], a["y"], a["criterion"])
     return True
 
 
-def _least_total(node: Node, X: Array, y: Array, alpha: float, cost: Any) -> float:
-    """The cost-complexity of the best subtree, or NaN if any node ties with its branch."""
-    as_leaf: float = cost(y) + alpha
+def _least_total(node: Node, X: Array, y: Array, alpha: float, cost: Any) -> tuple[float, bool]:
+    """The best subtree's cost-complexity, NaN if any node ties; and whether no formula rounds.
+
+    That holds when every node's size is a power of two.
+    """
+    as_leaf, is_exact = cost(y) + alpha, len(y).bit_count() == 1
     if node.is_leaf:
-        return as_leaf
+        return as_leaf, is_exact
     left = X[:, node.feature] <= node.threshold
     sides = (node.left, left), (node.right, ~left)
-    as_branch = sum(_least_total(side, X[rows], y[rows], alpha, cost) for side, rows in sides)
-    return min(as_leaf, as_branch) if abs(as_leaf - as_branch) > 1e-9 else np.nan
+    totals, are_exact = zip(
+        *(_least_total(n, X[r], y[r], alpha, cost) for n, r in sides), strict=True
+    )
+    least = min(as_leaf, sum(totals)) if abs(as_leaf - sum(totals)) > 1e-9 else np.nan
+    return least, is_exact and all(are_exact)
 
 
 def _every_split_gains(node: Node, X: Array, y: Array, criterion: Any) -> bool:

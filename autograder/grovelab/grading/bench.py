@@ -1,6 +1,7 @@
 """Experiments on one wrong function: more calls, and the search for a small one that fails."""
 
 import itertools
+from collections.abc import Iterator
 from typing import Any
 
 from grovekit.causes.probes import Probe
@@ -14,6 +15,7 @@ from grovelab.submission.programs import Definition
 
 # Steps are counted, not timed, so that the same answer always gets the same feedback.
 _MOST_STEPS = 150
+_LARGEST_SHRUNK_BYTES = 50_000
 
 
 class Bench:
@@ -63,7 +65,7 @@ class Bench:
         near = [
             self.case(trial.case, step)
             for trial in public
-            for step in self.variations.smaller(self._task, self.in_full(trial.case))
+            for _, step in self._steps(trial.case, 0)
         ]
         return self.face([case for case in near if case])
 
@@ -74,7 +76,8 @@ class Bench:
 
     def shrunk(self, failed: Trial) -> Trial:
         """A call that fails in the same way, and that no single step makes smaller."""
-        if isinstance(failed.reply, Stopped):  # each try would run into the limit again
+        # Each try would run into the limit again, or take too long.
+        if isinstance(failed.reply, Stopped) or failed.size > _LARGEST_SHRUNK_BYTES:
             return failed
         # A call may have a rule of its own, such as a lecture's figure, that no other call has.
         plain = self.case(failed.case, self.in_full(failed.case))
@@ -83,11 +86,9 @@ class Bench:
             return failed
         start, position, tried = smallest, 0, {smallest.case.request}
         while len(self.trail) < _MOST_STEPS:
-            # Going on from the last step that worked saves trying the bolder ones again at once.
-            steps = list(self.variations.smaller(self._task, self.in_full(smallest.case)))
-            for index in itertools.chain(range(position, len(steps)), range(len(steps))[:position]):
-                case = self.case(smallest.case, steps[index])
-                if case is None or case.request in tried or len(self.trail) >= _MOST_STEPS:
+            for index, step in self._steps(smallest.case, position):
+                case = self.case(smallest.case, step)
+                if case is None or case.request in tried:
                     continue
                 tried.add(case.request)
                 self.trail += (trials := self.face([case]))
@@ -97,3 +98,13 @@ class Bench:
             else:
                 break
         return failed if smallest is start else smallest
+
+    def _steps(self, case: Case, position: int) -> Iterator[tuple[int, Arguments]]:
+        """From the last that worked, and then the bolder ones again. A large call has too many."""
+
+        def between(first: int, last: int) -> Iterator[tuple[int, Arguments]]:
+            steps = self.variations.smaller(self._task, self.in_full(case))
+            return itertools.islice(enumerate(steps), first, last)
+
+        steps = itertools.chain(between(position, position + _MOST_STEPS), between(0, position))
+        return itertools.islice(steps, _MOST_STEPS - len(self.trail))

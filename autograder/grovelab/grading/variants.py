@@ -20,7 +20,7 @@ from grovelab.submission.documents import Cell
 Arguments = dict[str, Any]
 
 _UNSEEN_CALLS, _MOST_DRAWS = 12, 6
-_MOST_KEPT = 5000
+_MOST_KEPT_BYTES = 4_000_000
 
 
 class Variations(NamedTuple):
@@ -44,6 +44,7 @@ class Variants:
         self._public: dict[str, list[Case]] = {}
         self._unseen: dict[str, list[Case]] = {}
         self._changed: dict[tuple[str, bytes], Case | None] = {}
+        self._kept_bytes = 0
 
     def unseen(self, task: str) -> list[Case]:
         """More calls from the task's general checks, none of which is graded."""
@@ -91,8 +92,9 @@ class Variants:
         task, call = model.task, call_like(model, arguments)
         key = task, messages.encode_call(call.args, call.kwargs, call.counts_draws)
         if key not in self._changed:
-            if len(self._changed) > _MOST_KEPT:
-                self._changed.clear()
+            self._kept_bytes += len(key[1])
+            if self._kept_bytes > _MOST_KEPT_BYTES:
+                self._changed, self._kept_bytes = {}, len(key[1])
             try:
                 verify = self._general(task)[0][1]
                 self._changed[key] = Case(task, call, verify, self._suite.reference)
