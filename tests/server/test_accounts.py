@@ -164,7 +164,7 @@ def test_students_fetch_their_own_feedback(site):
     for student, score in zip(site.students, (80.0, 74.0), strict=True):
         student.run("nbgrader", "fetch_feedback", HW)
         (page,) = student.home.glob(f"{HW}/feedback/*/*.html")
-        assert f"Score: {score} / 100.0" in page.read_text()
+        assert f"Provisional: {score} / 100.0 so far" in page.read_text()
         assert (COMMENT in page.read_text()) == (score == 74)
         assert writable_by_others(student.home / HW) == []
 
