@@ -273,6 +273,7 @@ def test_a_student_finds_no_answer(site):
         "score": [[HW, notebook], [HW, notebook, "--from", sdist]],
         "grade": [[HW]],
         "report": [[HW]],
+        "status": [[], ["--csv"]],
         "import": [[HW, "any.csv"]],
         "export": [[HW, "any.csv"]],
         "build": [[]],
