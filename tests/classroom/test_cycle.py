@@ -9,6 +9,7 @@ import pytest
 
 from courses import SampleCourse, run
 from grovelab.course.reference import Reference
+from grovelab.course.rubrics import read_questions
 from tools import samples
 
 HW, COURSE = "hw1_trees", samples.COURSE
@@ -60,7 +61,8 @@ def secrets(assignment):
     """Lines of the solution, the rubrics and the graders, long enough to be no coincidence."""
     functions = Reference(COURSE.solution(assignment)).functions.values()
     texts = [function.partition("BEGIN SOLUTION")[2] for function in functions]
-    texts += COURSE.marking_guides(assignment).values()
+    for question in read_questions(COURSE, assignment):
+        texts += [question.model_answer, *(line.text for line in question.lines), question.notes]
     for path in (COURSE.graders / assignment).glob("test_*.py"):
         texts += [
             ast.unparse(n)

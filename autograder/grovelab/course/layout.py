@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from grovelab.course.cells import nbgrader_metadata, task_points
+from grovelab.course.cells import task_points
 from grovelab.course.edition import Edition, Files, digest, read_files
 from grovelab.errors import GrovelabError
 
@@ -99,16 +99,6 @@ class Course:
 
     def points(self, assignment: str) -> dict[str, float]:
         return task_points(json.loads(read_generated(self.master(assignment))))
-
-    def marking_guides(self, assignment: str) -> dict[str, str]:
-        """Each written question's model answer and rubric, by its nbgrader id."""
-        return {
-            metadata["grade_id"]: re.sub(
-                ".*(BEGIN|END) SOLUTION.*", "", "".join(cell["source"])
-            ).strip()
-            for cell in json.loads(read_generated(self.master(assignment)))["cells"]
-            if (metadata := nbgrader_metadata(cell)).get("grade") and metadata.get("solution")
-        }
 
     def seed(self, create: bool = False) -> int:
         """The course's secret seed. One that has none yet uses 0, unless told to `create` it."""

@@ -11,8 +11,9 @@ from urllib.parse import quote
 from nbconvert.preprocessors import Preprocessor
 from nbformat.v4 import new_markdown_cell
 
-from grovelab.course.cells import QUESTION_PREFIX, nbgrader_metadata
+from grovelab.course.cells import nbgrader_metadata
 from grovelab.course.layout import Course
+from grovelab.course.rubrics import Question, read_questions
 
 _SHOWN_UNESCAPED = ("student", "first_name", "last_name", "notebook_path")
 _GUIDE = '<div class="alert alert-warning">\n\n*For the marker only.*\n\n{}\n\n</div>'
@@ -41,19 +42,21 @@ class PrepareForMarking(Preprocessor):
             resources[key] = resources[key] and html.escape(resources[key])
         course = Course(Path(self.parent.coursedir.root))
         if resources["assignment_id"] in course.assignments:
-            nb.cells = _with_guides(nb.cells, course.marking_guides(resources["assignment_id"]))
+            nb.cells = _with_guides(nb.cells, read_questions(course, resources["assignment_id"]))
         return nb, resources
 
 
-def _with_guides(cells: list[Any], guides: dict[str, str]) -> list[Any]:
+def _with_guides(cells: list[Any], questions: list[Question]) -> list[Any]:
     """Puts each guide under its answer, and links to the answers at the top of the page."""
+    by_cell = {question.cell: question for question in questions}
     shown, links = [], []
     for cell in cells:
         shown.append(cell)
-        name = nbgrader_metadata(cell).get("grade_id", "")
-        if guide := guides.get(name):
+        if question := by_cell.get(nbgrader_metadata(cell).get("grade_id", "")):
+            parts = {"Model answer": question.model_answer, "Rubric": question.rubric}
+            guide = "\n\n".join(f"**{title}.**\n\n{text}" for title, text in parts.items() if text)
             shown.append(new_markdown_cell(_GUIDE.format(guide)))
-            links.append(f"[{name.removeprefix(QUESTION_PREFIX)}](#{quote(name)})")
+            links.append(f"[{question.name}](#{quote(question.cell)})")
     if links:
         shown.insert(0, new_markdown_cell(f"{_STYLE}\n\n**Written answers:** {' · '.join(links)}"))
     return shown
