@@ -45,3 +45,8 @@ CITED_FILES = 100
 
 # Shown from one cell's saved output
 OUTPUT_CHARACTERS = 20_000
+
+# What our pages draw. Anything longer is shown whole, as plain text.
+MARKDOWN_CHARACTERS = 200_000
+FORMULA_CHARACTERS = 2000
+COLOURED_CHARACTERS = 10_000

@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 from grovelab.classroom.marks import CellMark, GradeRow, Mark
 from grovelab.classroom.room import Record
 from grovelab.errors import Unreadable
-from grovelab.pages.page import page
+from grovelab.pages.report import page
 from grovelab.pages.summary import Part, Summary
 from grovelab.results import Result, ResultMaker, TaskResult
 

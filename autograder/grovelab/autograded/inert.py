@@ -34,6 +34,11 @@ def markdown(text: str) -> str:
     return _ACTIVE_MARKDOWN.sub(rf"\g<0>{_WORD_JOINER}", printable(text))
 
 
+def as_typed(text: str) -> str:
+    """Undoes `markdown`, for pages that draw no HTML in the first place."""
+    return text.replace(_WORD_JOINER, "")
+
+
 def prose(parts: Iterable[Cell]) -> dict[str, Any]:
     """One Markdown cell's source and attachments.
 

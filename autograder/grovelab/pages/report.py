@@ -1,14 +1,15 @@
 """Reads the gradebook and writes an assignment's report."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
 from grovelab.classroom.reckoning import read_marks
 from grovelab.classroom.room import Classroom
 from grovelab.course.cells import nbgrader_metadata
 from grovelab.errors import GrovelabError
-from grovelab.pages.page import page
 from grovelab.pages.sheet import sheet
 from grovelab.pages.summary import Part, Summary
+from grovelab.pages.templating import render
 
 
 def write_report(room: Classroom, assignment: str) -> list[Path]:
@@ -31,6 +32,11 @@ def write_report(room: Classroom, assignment: str) -> list[Path]:
     for path, data in files.items():
         path.write_bytes(data)
     return list(files)
+
+
+def page(summary: Summary, course_id: str) -> bytes:
+    now = datetime.now(UTC).replace(tzinfo=None)
+    return render("report.html", summary=summary, course_id=course_id, now=now).encode()
 
 
 def _parts(room: Classroom, assignment: str) -> list[Part]:

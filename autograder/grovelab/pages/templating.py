@@ -1,34 +1,40 @@
-"""The report as one HTML page, which needs no script and no other file."""
+"""Fills in the templates of all our pages, which share these filters and `base.css`."""
 
-from datetime import UTC, datetime
+from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from grovelab.classroom.clock import duration, local_time
-from grovelab.pages.summary import Summary
+from grovelab.pages.prose import code, prose, sentence
 from grovelab.text import printable
 
 
-def page(summary: Summary, course_id: str) -> bytes:
-    environment = Environment(
+def render(template: str, **values: object) -> str:
+    # Escaping leaves control characters and direction overrides, which would garble the page.
+    return printable(environment().get_template(template).render(values))
+
+
+@cache
+def environment() -> Environment:
+    made = Environment(
         loader=PackageLoader("grovelab.pages"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
-    environment.filters |= {
+    made.filters |= {
         "points": _points,
         "percent": _percent,
         "counted": _counted,
         "duration": duration,
         "local_time": local_time,
+        "prose": prose,
+        "sentence": sentence,
+        "code": code,
     }
-    html = environment.get_template("report.html").render(
-        summary=summary, course_id=course_id, now=datetime.now(UTC).replace(tzinfo=None)
-    )
-    # Escaping leaves control characters and direction overrides, which would garble the page.
-    return printable(html).encode()
+    return made
 
 
 def _points(score: float | None, decimals: int = 2) -> str:
