@@ -11,6 +11,7 @@ import pytest
 import grovekit
 from grovekit import selfcheck
 from grovekit.experiments.runner import Experiment
+from grovelab.course.rubrics import read_questions
 from tools import samples
 
 assignments = pytest.mark.parametrize("assignment", samples.COURSE.assignments)
@@ -22,19 +23,20 @@ def lesson(assignment):
 
 @assignments
 def test_headings_and_rubrics_state_the_real_points(assignment):
-    text, points = lesson(assignment), samples.COURSE.points(assignment)
+    points = samples.COURSE.points(assignment)
     shown = samples.COURSE.stub(assignment, ".ipynb").read_text("utf-8")
     assert re.findall(r"### Task (\d+): .* \(`(\w+)`, (\d+) points\)", shown) == [
         (str(number), task, f"{worth:g}") for number, (task, worth) in enumerate(points.items(), 1)
     ]
-    questions = re.findall(r"(?s)question=\S+ points=(\d+).*?\*\*Rubric(.*?)END SOLUTION", text)
-    for worth, rubric in questions:
-        assert sum(map(int, re.findall(r"(?m)^- (\d+):", rubric))) == int(worth)
-    automatic, written = sum(points.values()), sum(int(worth) for worth, _ in questions)
+    questions = read_questions(samples.COURSE, assignment)
+    for question in questions:
+        assert question.has_names and not question.notes
+        assert sum(line.worth for line in question.lines) == question.points
+    automatic, written = sum(points.values()), sum(question.points for question in questions)
     assert automatic + written == 100
     assert (
         f"{len(points)} functions to write ({automatic:g} points) "
-        f"and {len(questions)} written questions ({written} points)"
+        f"and {len(questions)} written questions ({written:g} points)"
     ) in shown
 
 
