@@ -11,6 +11,7 @@ from grovelab.authoring.lesson import master_notebook, stub_notebook, stub_scrip
 from grovelab.authoring.soundness import require_gradable
 from grovelab.course.cells import nbgrader_metadata
 from grovelab.course.layout import Course
+from grovelab.course.rubrics import questions_in
 from grovelab.errors import GrovelabError
 
 
@@ -19,6 +20,7 @@ def build(course: Course, assignments: list[str], check: bool, force: bool) -> l
     wanted: dict[Path, str] = {}
     for assignment in assignments:
         wanted |= generate(course, assignment)
+        _require_sound_rubrics(course.lesson(assignment), wanted[course.master(assignment)])
     stubs = {name: wanted[course.stub(name, ".ipynb")].encode() for name in assignments}
     require_gradable(course, stubs)
     stale = [
@@ -57,6 +59,13 @@ def generate(course: Course, assignment: str) -> dict[Path, str]:
         course.stub(assignment, ".ipynb"): nbformat.writes(stub) + "\n",
         course.stub(assignment, ".py"): stub_script(stub, assignment),
     }
+
+
+def _require_sound_rubrics(lesson: Path, master: str) -> None:
+    """One that names no line is the instructor's own prose, and is held to nothing."""
+    for question in questions_in(json.loads(master)):
+        if question.fault and question.has_names:
+            raise GrovelabError(f"{lesson}: in the rubric of {question.name}, {question.fault}.")
 
 
 def edited_by_hand(master: Path) -> bool:

@@ -46,7 +46,12 @@ class Question:
     """What the rubric says besides `lines`: all of it, if there are none."""
     fault: str
     """Why the rubric's list cannot be ticked, if it has one that cannot."""
-    has_names: bool
+    source: str
+    """The model answer and the rubric as they stand in the lesson."""
+
+    @property
+    def has_names(self) -> bool:
+        return bool(_NAME.search(self.source))
 
     @property
     def rubric(self) -> str:
@@ -83,7 +88,7 @@ def _question(cell: str, points: float, texts: dict[Any, str]) -> Question:
         # A question is left out by giving it 0 points, whatever its rubric says.
         lines, fault = _lines(rubric, points) if points else (), ""
         if _NAME.search(answer):
-            raise ValueError("its lines must stand under the heading **Rubric.**")
+            raise ValueError("the lines must stand under the heading '**Rubric.**'")
     except ValueError as error:
         lines, fault = (), str(error)
     return Question(
@@ -95,7 +100,7 @@ def _question(cell: str, points: float, texts: dict[Any, str]) -> Question:
         lines=lines,
         notes=without_names(_ITEM.sub("", rubric) if lines else rubric).strip(),
         fault=fault,
-        has_names=bool(_NAME.search(guide)),
+        source=guide,
     )
 
 
@@ -108,13 +113,13 @@ def _lines(rubric: str, points: float) -> tuple[Line, ...]:
     lines = tuple(_line(" ".join(item.split()), has_names) for item in _ITEM.findall(rubric))
     ids, total = [line.id for line in lines], sum(line.worth for line in lines)
     if twice := [line for line in lines if ids.count(line.id) > 1]:
-        raise ValueError(f"it has {twice[0].id if has_names else twice[0].text!r} twice")
+        raise ValueError(f"{twice[0].id if has_names else twice[0].text!r} is there twice")
     if len(lines) > MOST_LINES:
-        raise ValueError(f"it has {len(lines)} lines, and the number keys tick {MOST_LINES}")
+        raise ValueError(f"there are {len(lines)} lines, but only {MOST_LINES} keys to tick them")
     if lines and not math.isclose(total, points):
         worths = " + ".join(f"{line.worth:g}" for line in lines)
         raise ValueError(
-            f"its lines add up to {total:g} ({worths}), but the question has points={points:g}"
+            f"the lines add up to {total:g} ({worths}), but the question has points={points:g}"
         )
     return lines
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grovelab.authoring.build import edited_by_hand, generate
 from grovelab.course.layout import Course
+from grovelab.course.rubrics import questions_in, without_names
 from grovelab.errors import GrovelabError
 from grovelab.installing.base import assignments_in
 from grovelab.installing.plan import Plan
@@ -24,6 +25,8 @@ def plan_generated_files(plan: Plan) -> list[str]:
         try:
             is_as_shipped = all(content == plan.new.get(n) for n, content in merged.items())
             fresh = {n: plan.new[n] for n in names} if is_as_shipped else _build(plan, assignment)
+            if _keep_rubrics_as_text(plan, assignment, fresh):
+                fresh = _build(plan, assignment)
         except (GrovelabError, SyntaxError, ValueError) as error:
             unbuilt.append(assignment)
             plan.remarks.append(
@@ -55,6 +58,28 @@ def _build(plan: Plan, assignment: str) -> dict[str, bytes]:
         except GrovelabError as error:
             raise GrovelabError(str(error).replace(folder, str(course.root))) from None
         return {p.relative_to(folder).as_posix(): text.encode() for p, text in texts.items()}
+
+
+def _keep_rubrics_as_text(plan: Plan, assignment: str, fresh: dict[str, bytes]) -> bool:
+    """Unnames each rubric that the instructor's points do not fit, or `build` would refuse it.
+
+    A lesson that had names before keeps them, since ticks are stored by them. Returns whether the
+    lesson changed.
+    """
+    name, master = map(plan.name, (plan.course.lesson(assignment), plan.course.master(assignment)))
+    yours = (plan.yours(name) or b"").decode()
+    lesson = merged = (plan.changes.get(name) or b"").decode()
+    for question in questions_in(json.loads(fresh[master])):
+        if question.fault:
+            plan.remarks.append(
+                f"In {name}, the rubric of {question.name} cannot be ticked: {question.fault}. "
+                "Until you mend it, markers read it and type a score."
+            )
+            if yours == without_names(yours):
+                lesson = lesson.replace(question.source, without_names(question.source))
+    if lesson != merged:
+        plan.change(name, lesson.encode())
+    return lesson != merged
 
 
 def _is_hand_edited(plan: Plan, assignment: str, name: str, fresh: dict[str, bytes]) -> bool:
