@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from nbgrader.api import Student
 from sqlalchemy import select
 
+from grovelab.classroom.by_hand import follow_rubrics
 from grovelab.classroom.closing import Run
 from grovelab.classroom.ids import is_storable, lookalikes
 from grovelab.classroom.marks import Mark
@@ -49,7 +50,7 @@ def grade_class(
         enrolled = set(gradebook.db.scalars(select(Student.id)))
         not_enrolled = set() if settings.create_student else chosen - enrolled
         store = Store(room, gradebook, setup)
-        before = {mark.student: mark for mark in read_marks(room, gradebook, name)}
+        before = {mark.student: mark for mark in follow_rubrics(room, gradebook, name)}
         due, not_kept = [], []
         for student in sorted(chosen - not_enrolled):
             mark, folder = before[student], Submitted(room.submitted(name, student))

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from grovelab.classroom.basis import Basis
+from grovelab.classroom.notes import Note
 from grovelab.classroom.room import Record
 from grovelab.course.cells import CHECK_PREFIX, QUESTION_PREFIX
 from grovelab.results import Remark, Result
@@ -43,6 +44,8 @@ class Wait(StrEnum):
     ANSWER_CHANGED = auto()
     ABOVE_POINTS = auto()
     """It has since been made worth less than the person gave."""
+    RUBRIC_CHANGED = auto()
+    """The rubric has other lines than those that the person ticked from."""
 
 
 class GradeRow(NamedTuple):
@@ -69,6 +72,8 @@ class CellMark(NamedTuple):
     """A digest of the answer that a marker is shown now."""
     answer_read: str = ""
     """That of the answer for which the person's mark was given."""
+    note: Note | None = None
+    """How the person's mark was given. None if that was in the formgrader."""
 
     @classmethod
     def of(cls, row: GradeRow, answer: str = "", answer_read: str = "") -> "CellMark":
@@ -190,6 +195,7 @@ class Mark:
         for wait, text in (
             (Wait.ANSWER_CHANGED, "Changed since it was marked"),
             (Wait.ABOVE_POINTS, "Marked above what it is now worth"),
+            (Wait.RUBRIC_CHANGED, "Marked before the rubric's lines changed"),
         ):
             if cells := [cell for cell in self.waiting if cell.waits is wait]:
                 reasons.append(f"{text}: {_titles(cells)}.")

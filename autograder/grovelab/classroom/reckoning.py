@@ -6,6 +6,7 @@ Nothing else does, and this writes nothing.
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,12 +16,14 @@ from sqlalchemy import select
 
 from grovelab.classroom.basis import NOT_KNOWN, Basis, read_bases
 from grovelab.classroom.marks import Absence, CellMark, GradeRow, Mark, Wait
+from grovelab.classroom.notes import Note, read_notes, ticked_score
 from grovelab.classroom.penalties import LatePenalties
 from grovelab.classroom.returned import FeedbackDates
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.shelf import late_upload
 from grovelab.classroom.submitted import Submitted
 from grovelab.course.cells import CHECK_PREFIX
+from grovelab.course.rubrics import Question, read_questions
 from grovelab.errors import GrovelabError
 
 _CAUSES = {
@@ -120,6 +123,7 @@ class _Reckoner:
     ) -> None:
         self._room, self._name, self._due = room, assignment.name, assignment.duedate
         self._bases = read_bases(gradebook.db.connection(), notebook_ids)
+        self._notes = read_notes(gradebook.db.connection(), notebook_ids)
         self._penalties = LatePenalties(room.config)
         self._feedback = FeedbackDates(room, gradebook, self._name)
 
@@ -127,6 +131,9 @@ class _Reckoner:
         mark.notebook_id, mark.is_flagged = notebook.id, bool(notebook.flagged)
         mark.basis = basis = self._bases.get(notebook.id)
         mark.cells = {row.name: cell_mark(row, basis) for row in rows}
+        for name, note in self._notes[notebook.id].items():
+            if name in mark.cells and _is_still_the_mark(note, mark.cells[name]):
+                mark.cells[name] = self._by_the_rubric(mark.cells[name], note)
         mark.timestamp = basis.timestamp if basis else notebook.timestamp
         mark.record = self._room.record(self._name, mark.student)
         if mark.record and not _is_of_the_same_grading(mark):
@@ -155,6 +162,23 @@ class _Reckoner:
         else:
             mark.why_absent = " ".join(mark.result.attention) if absence and mark.result else ""
 
+    @cached_property
+    def _questions(self) -> dict[str, Question]:
+        return {q.cell: q for q in read_questions(self._room.course, self._name)}
+
+    def _by_the_rubric(self, cell: CellMark, note: Note) -> CellMark:
+        """Ticks are worth what the lesson says now, even before the gradebook has caught up."""
+        question = self._questions.get(cell.row.name) if note.ticks else None
+        # New points count only once the assignment is generated again.
+        if question and question.lines and question.points == cell.row.points:
+            if note.ticks.keys() == {line.id for line in question.lines}:
+                score = ticked_score(question, note.ticks, note.adjustment)
+                row = cell.row._replace(manual=min(max(score, 0.0), question.points))
+                cell = CellMark.of(row, cell.answer, cell.answer_read)
+            elif cell.waits is not Wait.ANSWER_CHANGED:
+                cell = cell._replace(score=cell.row.auto, waits=Wait.RUBRIC_CHANGED)
+        return cell._replace(note=note)
+
     def _too_late(
         self, mark: Mark, handed_in: datetime | None, deadline: datetime | None
     ) -> datetime | None:
@@ -167,6 +191,11 @@ class _Reckoner:
             return None
         released = self._feedback.first_release(mark)
         return handed_in if released and handed_in > released else None
+
+
+def _is_still_the_mark(note: Note, cell: CellMark) -> bool:
+    """Not once the formgrader has been given another score, or kept it for another answer."""
+    return note.score == cell.row.manual and cell.answer_read.startswith(note.answer)
 
 
 def _is_of_the_same_grading(mark: Mark) -> bool:
