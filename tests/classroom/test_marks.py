@@ -187,8 +187,8 @@ def test_a_page_that_cannot_be_made_again_is_withdrawn_and_stops_nobody_elses(ma
     marked.submit("bo")
     shutil.rmtree(marked.autograded("bo").parent)  # as an import does
     marked.button("generate_feedback")
-    marked.button("release_feedback")
-    assert len(list(marked.root.glob("exchange/*/feedback/*.html"))) == 1
+    said = marked.button("release_feedback")
+    assert "no page for bo" in said and f"feedback/ada/{HW}/{HW}.html" in said
 
 
 def test_zeros_that_nbgrader_alone_wrote_are_no_mark(marked):

@@ -38,7 +38,7 @@ def configure(c: Config) -> None:
     c.ExportApp.setdefault("plugin_class", Default(f"{_PLUGINS}.export.CsvExport"))
     c.ExchangeFactory.setdefault("collect", Default(f"{_PLUGINS}.collect.CarefulCollect"))
     c.ExchangeFactory.setdefault("release_assignment", Default(f"{_PLUGINS}.publish.Release"))
-    c.ExchangeFactory.setdefault("release_feedback", Default(f"{_PLUGINS}.publish.ReleaseFeedback"))
+    c.ExchangeFactory.setdefault("release_feedback", Default(f"{_PLUGINS}.deliver.ReleaseFeedback"))
 
     app = _app_reading_the_configuration()
     if app is None or app.coursedir is None:

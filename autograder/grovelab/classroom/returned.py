@@ -4,20 +4,20 @@ A page's own date gives that time only until the page is released again, so the 
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 from nbgrader.api import Gradebook
-from nbgrader.utils import notebook_hash
 from sqlalchemy import Column, DateTime, MetaData, String, Table, inspect, select
 
+from grovelab.classroom.addresses import Addresses, page_in, secret_in
 from grovelab.classroom.marks import Mark
 from grovelab.classroom.precedence import Default
 from grovelab.classroom.room import Classroom
-from grovelab.classroom.submitted import Submitted, digest
+from grovelab.classroom.submitted import digest
 
 _STAMP = "<!-- mark "
 _TABLE = Table(
@@ -37,11 +37,19 @@ class FeedbackDates:
         return self._kept.get(mark.notebook_id) or self._date_of_page(mark.student)
 
     def keep(self, marks: Iterable[Mark]) -> None:
+        """The dates of the pages that are out, before those are replaced."""
+        self._add(marks, lambda mark: self._date_of_page(mark.student))
+
+    def note_release(self, marks: Iterable[Mark]) -> None:
+        now = datetime.now(UTC).replace(tzinfo=None)
+        self._add(marks, lambda mark: self._date_of_page(mark.student) or now)
+
+    def _add(self, marks: Iterable[Mark], date_of: Callable[[Mark], datetime | None]) -> None:
         rows = [
             {"submitted_notebook_id": mark.notebook_id, "released": date}
             for mark in marks
             if mark.notebook_id and mark.notebook_id not in self._kept
-            if (date := self._date_of_page(mark.student))
+            if (date := date_of(mark))
         ]
         if rows:
             _TABLE.create(self._db.connection(), checkfirst=True)
@@ -58,34 +66,31 @@ class FeedbackDates:
     def _exchange(self) -> Path | None:
         return None if self._room.is_from_an_lms(self._assignment) else self._room.exchange
 
+    @cached_property
+    def _addresses(self) -> Addresses | None:
+        return self._exchange and Addresses(self._room, self._assignment, self._exchange)
+
     def is_page_released(self, mark: Mark) -> bool:
-        """Whether the student can fetch the page that was made last."""
-        released, made = (
-            self._released_page(mark.student),
-            page_path(self._room, self._assignment, mark.student),
-        )
-        return bool(released and released.stat().st_mtime >= made.stat().st_mtime)
+        """Whether the student can fetch the page that was made last, or staff know that not."""
+        files = self._addresses.of(mark.student).files if self._addresses else []
+        if not files:
+            return bool(self.first_release(mark))
+        made = page_path(self._room, self._assignment, mark.student)
+        return os.path.isfile(files[0]) and files[0].stat().st_mtime >= made.stat().st_mtime
+
+    def cannot_fetch(self, mark: Mark) -> bool:
+        return bool(self._addresses and self._addresses.of(mark.student).obstacle)
 
     def _date_of_page(self, student: str) -> datetime | None:
-        page = self._released_page(student)
-        if page is None:
-            return None
-        return datetime.fromtimestamp(page.stat().st_mtime, UTC).replace(tzinfo=None)
-
-    def _released_page(self, student: str) -> Path | None:
         """Only the file exchange can be asked. Elsewhere, a page counts once it is made."""
-        page = page_path(self._room, self._assignment, student)
+        pages = [page_path(self._room, self._assignment, student)]
         if exchange := self._exchange:
             # It is published under the secret of the submission that it was made for.
-            folders = page.parent, self._room.autograded(self._assignment, student)
-            secrets = (Submitted(folder).small_file("submission_secret.txt") for folder in folders)
-            if not (secret := next(filter(None, secrets), None)):
-                return None
-            name = notebook_hash(
-                secret=secret.decode(errors="replace"), notebook_id=self._assignment
-            )
-            page = exchange / "feedback" / f"{name}.html"
-        return page if os.path.isfile(page) else None
+            folders = pages[0].parent, self._room.autograded(self._assignment, student)
+            secrets = filter(None, map(secret_in, folders))
+            pages = [page_in(exchange, secret, self._assignment) for secret in secrets]
+        times = [page.stat().st_mtime for page in pages if os.path.isfile(page)]
+        return datetime.fromtimestamp(min(times), UTC).replace(tzinfo=None) if times else None
 
 
 def stamp(mark: Mark) -> str:

@@ -13,6 +13,7 @@ from grovelab.classroom.returned import FeedbackDates, has_current_page
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.storing import graders_digest
 from grovelab.errors import GrovelabError
+from grovelab.submission.choosing import some
 from grovelab.text import one_line
 
 _HEADER = ("Assignment", "Collected", "Graded", "Waiting", "Final", "Next")
@@ -38,7 +39,7 @@ def status_table(room: Classroom) -> str:
 class _Progress:
     def __init__(self, room: Classroom, gradebook: Gradebook, name: str, stored: Any) -> None:
         """`stored` is the gradebook's assignment, if it has one."""
-        self._room, self._gradebook, self._name, self._stored = room, gradebook, name, stored
+        self._room, self._name, self._stored = room, name, stored
         self._is_ours = name in room.course.assignments
         marks = read_marks(room, gradebook, name) if stored else []
         self._marks = [mark for mark in marks if mark.submitted]
@@ -48,6 +49,7 @@ class _Progress:
         self._unreadable = sum(mark.absence is Absence.UNREADABLE for mark in self._marks)
         self._waiting = self._states[State.PROVISIONAL] + self._unreadable
         self._graded = self._waiting + self._states[State.FINAL]
+        self._feedback = FeedbackDates(room, gradebook, name)
 
     def counts(self) -> tuple[str, str, str, str]:
         final = self._states[State.FINAL]
@@ -87,6 +89,9 @@ class _Progress:
             notes.append(f"{self._unreadable} unreadable")
         if held := sum(bool(mark.held_back) for mark in self._marks):
             notes.append(f"{held} with later work that is not counted")
+        released = filter(self._feedback.first_release, self._marks)
+        if cut_off := [mark.student for mark in released if self._feedback.cannot_fetch(mark)]:
+            notes.append(f"{some(cut_off)} cannot fetch their feedback: release_feedback says why")
         return [f"{self._name}: {'; '.join(notes)}."] if notes else []
 
     def _have_the_graders_changed(self) -> bool:
@@ -98,6 +103,6 @@ class _Progress:
         room, name = self._room, self._name
         if not all(has_current_page(room, name, mark) for mark in self._marks):
             return f"nbgrader generate_feedback {name}"
-        if not all(map(FeedbackDates(room, self._gradebook, name).is_page_released, self._marks)):
+        if not all(map(self._feedback.is_page_released, self._marks)):
             return f"nbgrader release_feedback {name}"
         return "nbgrader export"

@@ -1,46 +1,16 @@
-"""Releases to the file exchange: only a blank notebook, and only feedback that is up to date."""
+"""Releases an assignment to the file exchange, but only a blank notebook."""
 
-import fnmatch
 import os
 import secrets
 import shutil
 from pathlib import Path
 
-from nbgrader.api import Gradebook
-from nbgrader.exchange.default import ExchangeReleaseAssignment, ExchangeReleaseFeedback
+from nbgrader.exchange.default import ExchangeReleaseAssignment
 
 from grovelab.classroom.blank import require_blank_release
-from grovelab.classroom.marks import Mark
-from grovelab.classroom.reckoning import read_marks
-from grovelab.classroom.returned import FeedbackDates, has_current_page, page_path
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.team import is_shared, share_exchange
 from grovelab.errors import GrovelabError
-from grovelab.submission.choosing import some
-from grovelab.text import one_line
-
-
-class ReleaseFeedback(ExchangeReleaseFeedback):
-    def copy_files(self) -> None:
-        room = Classroom.of(self, self.coursedir)
-        names = fnmatch.filter(room.course.assignments, self.coursedir.assignment_id)
-        with room.gradebook() as gradebook:
-            chosen = {name: self._with_pages(room, gradebook, name) for name in names}
-            for name, marks in chosen.items():
-                if stale := [m.student for m in marks if not has_current_page(room, name, m)]:
-                    self.fail(
-                        f"Nothing was released: the feedback of {one_line(some(stale))} is out "
-                        f"of date. Run `nbgrader generate_feedback {name}`."
-                    )
-                FeedbackDates(room, gradebook, name).keep(marks)
-            super().copy_files()
-            for name, marks in chosen.items():
-                FeedbackDates(room, gradebook, name).keep(marks)
-
-    def _with_pages(self, room: Classroom, gradebook: Gradebook, name: str) -> list[Mark]:
-        students = [s for s in room.with_feedback(name) if page_path(room, name, s).exists()]
-        chosen = fnmatch.filter(students, self.coursedir.student_id or "*")
-        return read_marks(room, gradebook, name, chosen) if chosen else []
 
 
 class Release(ExchangeReleaseAssignment):
