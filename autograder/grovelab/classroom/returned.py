@@ -68,7 +68,7 @@ class FeedbackDates:
 
     @cached_property
     def _addresses(self) -> Addresses | None:
-        return self._exchange and Addresses(self._room, self._assignment, self._exchange)
+        return Addresses(self._room, self._assignment, self._exchange) if self._exchange else None
 
     def is_page_released(self, mark: Mark) -> bool:
         """Whether the student can fetch the page that was made last, or staff know that not."""

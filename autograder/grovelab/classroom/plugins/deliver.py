@@ -60,7 +60,8 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
 
     def _chosen(self, gradebook: Gradebook, name: str) -> list[Mark]:
         students = {*self._room.collected(name), *self._room.with_feedback(name)}
-        chosen = fnmatch.filter(filter(is_storable, students), self.coursedir.student_id or "*")
+        pattern = self.coursedir.student_id or "*"
+        chosen = [s for s in students if is_storable(s) and fnmatch.fnmatchcase(s, pattern)]
         return read_marks(self._room, gradebook, name, chosen) if chosen else []
 
     def _deliver(self, name: str, marks: list[Mark]) -> None:
