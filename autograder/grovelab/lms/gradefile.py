@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
 from grovelab.errors import GrovelabError
 from grovelab.limits import MB
 from grovelab.lms.names import squashed
 from grovelab.lms.people import Lms, Person
-from grovelab.lms.table import Row, Table
+from grovelab.lms.table import Row, Table, find_header, read_text
 from grovelab.text import one_line
 
 FILE_BYTES = 20 * MB
 NUMBER = re.compile(r"-?\d[\d.,]*")
-_ROWS_ABOVE_HEADER = 20
+_NO_HEADER = (
+    "It is neither a Canvas gradebook export, with the columns Student and ID, nor a Moodle "
+    'grading worksheet, whose rows begin like "Participant 123".'
+)
 _CANVAS_ID = re.compile(r"'?0*([0-9]+)(?:[.,]0{1,2})?")
 _PARTICIPANT = re.compile(r"([^\d,;\t|]*[^\d\s,;|])\s*0*([0-9]+)")
 _LOGIN = re.compile(r"[\w.+'-]+@[\w.-]+|[A-Za-z0-9._-]+")
@@ -48,7 +50,8 @@ class GradeFile:
 
 def read_grade_file(path: Path, encoding: str) -> GradeFile:
     try:
-        sheet = _recognise(_text(path, encoding))
+        text = read_text(path, encoding, FILE_BYTES)
+        sheet = GradeFile(*find_header(text, _whose_header, _NO_HEADER))
         (_read_canvas if sheet.lms is Lms.CANVAS else _read_moodle)(sheet)
         _check(sheet)
     except GrovelabError as error:
@@ -69,42 +72,6 @@ def moodle_grade_columns(sheet: GradeFile) -> list[int]:
         and not NUMBER.fullmatch(rows[0][column + 2])
         and all(not row[column] or NUMBER.fullmatch(row[column]) for row in rows)
     ]
-
-
-def _text(path: Path, encoding: str) -> str:
-    with path.open("rb") as file:
-        data = file.read(FILE_BYTES + 1)
-    if len(data) > FILE_BYTES:
-        raise GrovelabError(f"It is larger than the limit of {FILE_BYTES // MB} MB.")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise GrovelabError('It is a workbook or a zip. Save the grades as "CSV UTF-8".')
-    try:
-        return data.decode(encoding)
-    except LookupError:
-        raise GrovelabError(f"There is no encoding called {encoding!r}.") from None
-    except UnicodeError:
-        raise GrovelabError(
-            f'It is not {encoding} text. Save it as "CSV UTF-8", or name its encoding, '
-            "such as --encoding cp1252, cp949 or utf-16."
-        ) from None
-
-
-def _recognise(text: str) -> GradeFile:
-    """The delimiter is the one that reveals a header. A title or `sep=` may stand above it."""
-    misquoted = ""
-    for table in (Table(text, delimiter) for delimiter in ",;\t|"):
-        top: list[Row] = []
-        try:
-            top.extend(islice(table.rows(), _ROWS_ABOVE_HEADER))
-        except GrovelabError as error:
-            misquoted = misquoted or f" {error}"
-        for index, row in enumerate(top):
-            if lms := _whose_header(row, top[index + 1 :]):
-                return GradeFile(lms, table, row, list(table.rows())[index + 1 :])
-    raise GrovelabError(
-        "It is neither a Canvas gradebook export, with the columns Student and ID, nor a Moodle "
-        'grading worksheet, whose rows begin like "Participant 123".' + misquoted
-    )
 
 
 def _whose_header(row: Row, below: list[Row]) -> Lms | None:
