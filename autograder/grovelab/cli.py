@@ -194,6 +194,27 @@ def grade(
 
 
 @main.command()
+@click.argument("assignment")
+@click.option(
+    "--student", "students", multiple=True, help="Write only this student's. May be repeated."
+)
+def feedback(assignment: str, students: tuple[str, ...]) -> None:
+    """Write each student's feedback page into feedback/."""
+    course = _course_here()
+    assignment = course.require(assignment)
+
+    from grovelab.classroom.room import Classroom
+    from grovelab.classroom.settings import FeedbackSettings
+    from grovelab.pages.feedback.writing import write_pages
+
+    room = Classroom.open(course)
+    written = write_pages(room, assignment, FeedbackSettings(room, assignment), students)
+    click.echo(written)
+    if not written.is_complete:
+        raise SystemExit(1)
+
+
+@main.command()
 @click.option("--csv", "as_csv", is_flag=True, help="Print each student's marks and total instead.")
 def status(as_csv: bool) -> None:
     """Show how far each assignment has got, and the next command to run."""

@@ -46,6 +46,21 @@ class Cause(StrEnum):
     WITHHELD = auto()
 
 
+class Line(Struct, frozen=True):
+    place: str
+    """A cell or a script, as feedback names it."""
+    number: int
+
+
+class Excerpt(Struct):
+    """A definition of the student's own."""
+
+    place: str
+    lines: dict[int, str]
+    """By their numbers in the cell or script."""
+    at_fault: list[int]
+
+
 class Failure(Struct, omit_defaults=True):
     """A small call that fails. Values are written as Python."""
 
@@ -64,6 +79,8 @@ class Failure(Struct, omit_defaults=True):
     """A small edit to the student's code after which every call that was tried is right."""
     trees: str = ""
     """The wrong tree beside the right one, as lines of text."""
+    lines: list[Line] = field(default_factory=list)
+    """Those that `place` and `advice` name."""
 
 
 class CheckResult(Struct):
@@ -91,6 +108,8 @@ class TaskResult(Struct):
     mistake_id: str | None = None
     stand_in_reason: StandInReason | None = None
     failure: Failure | None = None
+    code: list[Excerpt] = field(default_factory=list)
+    """Of a task that failed."""
 
 
 class Remark(Struct):

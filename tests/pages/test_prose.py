@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from grovelab import limits
 from grovelab.autograded import inert
-from grovelab.pages.prose import code, prose, sentence
+from grovelab.pages.prose import code, numbered_code, prose, sentence
 
 PIXEL = "iVBORw0KGgo="
 
@@ -94,6 +94,6 @@ def test_nothing_typed_becomes_active(typed):
 
 def test_code_keeps_its_lines_and_picks_one_out():
     source = 'def f(x):\n    """a\n\n    <b>"""\n\treturn x<1'
-    page = parsed(code(source, marked=11, first=7))
-    assert [line.text for line in page.select(".line")] == source.split("\n")
-    assert page.mark.text == "\treturn x<1"
+    page = parsed(numbered_code(dict(enumerate(source.split("\n"), 7)), [11]))
+    assert page.pre.text == source + "\n"
+    assert (page.mark["data-number"], page.mark.text) == ("11", "\treturn x<1\n")

@@ -11,7 +11,6 @@ import msgspec
 
 from grovelab.course.cells import CHECK_PREFIX
 from grovelab.submission.documents import Cell, as_dict, as_text
-from grovelab.submission.statements import Statement
 from grovelab.submission.submission import Submission
 from grovelab.submission.written import WrittenAnswers
 
@@ -37,7 +36,9 @@ def answer_digests(
 
     digests = {}
     for task in tasks:
-        own = _with_helpers(task, submission) if task in submission.answers else loose_prose + code
+        own = loose_prose + code
+        if task in submission.answers:
+            own = [statement.source.strip() for statement in submission.with_helpers(task)]
         digests[CHECK_PREFIX + task] = _digest(own)
     cited = {name: _file_digest(name, file_digests) for name in written.cited_files()}
     for question, cells in written.found.items():
@@ -56,17 +57,6 @@ def answer_digests(
             holders = [found[0].cell for found in submission.answers.values()]
             digests[question] = _digest(["blank", *_texts(others + holders)])
     return digests
-
-
-def _with_helpers(task: str, submission: Submission) -> list[str]:
-    """The task's code and all that it uses, other tasks apart, which have marks of their own."""
-    found: list[Statement] = list(submission.answers[task])
-    seen = set(submission.answers)
-    for statement in found:  # which grows
-        for name in sorted(statement.uses - seen):
-            seen.add(name)
-            found += [s for s in submission.binders.get(name, ()) if not s.is_import]
-    return [statement.source.strip() for statement in found]
 
 
 def _file_digest(name: str, file_digests: Mapping[str, str]) -> str:

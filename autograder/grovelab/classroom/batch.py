@@ -93,12 +93,12 @@ def grade_class(
 
 def _grade(store: Store, settings: Settings, pool: Pool, due: list[tuple[Mark, Submitted]]) -> None:
     def prepare(mark: Mark, folder: Submitted) -> tuple[Ticket, Job]:
-        settings.before_grading(mark.student)
+        settings.before(mark.student)
         return store.prepare(mark, folder)
 
     def commit() -> None:
         for student in store.flush():
-            settings.after_grading(student)
+            settings.after(student)
 
     committed = time.monotonic()
     try:

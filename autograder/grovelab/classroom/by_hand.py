@@ -30,19 +30,6 @@ def turn_to_write(gradebook: Gradebook, assignment: str) -> Iterator[Connection]
         gradebook.db.rollback()
 
 
-def read_comments(
-    db: Connection, assignment: str, notebook_ids: Collection[str]
-) -> dict[tuple[str, str], str]:
-    """People's comments, by submitted notebook and cell."""
-    query = (
-        select(Comment.notebook_id, BaseCell.name, Comment.manual_comment)
-        .join(BaseCell, BaseCell.id == Comment.cell_id)
-        .where(Comment.cell_id.in_(db.scalars(cell_ids(assignment)).all()))
-        .where(Comment.notebook_id.in_(notebook_ids), Comment.manual_comment.is_not(None))
-    )
-    return {(id, cell): text for id, cell, text in db.execute(query)}
-
-
 def cell_ids(assignment: str) -> Select[str]:
     return (
         select(BaseCell.id)

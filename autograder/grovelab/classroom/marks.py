@@ -116,6 +116,8 @@ class Mark:
     """For staff: the cause and the remedy."""
     cells: dict[str, CellMark] = field(default_factory=dict)
     """By nbgrader's id: `check-TASK` and `question-NAME`. They mean nothing while it is absent."""
+    comments: dict[str, str] = field(default_factory=dict)
+    """People's, by the same ids."""
     timestamp: datetime | None = None
     seconds_late: float = 0.0
     penalty: float = 0.0

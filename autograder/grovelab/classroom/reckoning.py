@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec.structs import replace
 from nbgrader import api
-from nbgrader.api import Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
+from nbgrader.api import Comment, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import select
 
 from grovelab.classroom.basis import NOT_KNOWN, Basis, read_bases
@@ -22,7 +22,7 @@ from grovelab.classroom.returned import FeedbackDates
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.shelf import late_upload
 from grovelab.classroom.submitted import Submitted
-from grovelab.course.cells import CHECK_PREFIX
+from grovelab.course.cells import ANSWER_PREFIX, CHECK_PREFIX
 from grovelab.course.rubrics import Question, read_questions
 from grovelab.errors import GrovelabError
 
@@ -71,8 +71,10 @@ def read_marks(
     reckoner = _Reckoner(room, gradebook, assignment, ids)
     for student in collected:
         reckoner.explain(marks[student], Absence.NOT_GRADED)
+    comments = _read_comments(gradebook, assignment, ids if only else None)
     for notebook in stored:
         student = notebook.student_id
+        marks[student].comments = comments[notebook.id]
         reckoner.reckon(marks[student], notebook, grades[notebook.id], student in collected)
     return list(marks.values())
 
@@ -97,6 +99,26 @@ def read_grades(
     for notebook_id, cell_id, id, *scores in gradebook.db.connection().execute(query).all():
         grades[notebook_id].append(GradeRow(id, *cells[cell_id], *scores))
     return grades
+
+
+def _read_comments(
+    gradebook: Gradebook, assignment: Any, notebook_ids: Collection[str] | None
+) -> dict[str, dict[str, str]]:
+    """By submitted notebook and graded cell. The formgrader puts a task's on the answer's cell."""
+    names = {}
+    for notebook in assignment.notebooks:
+        for cell in notebook.solution_cells + notebook.task_cells:
+            task = cell.name.removeprefix(ANSWER_PREFIX)
+            names[cell.id] = cell.name if task == cell.name else CHECK_PREFIX + task
+    query = select(Comment.notebook_id, Comment.cell_id, Comment.manual_comment).where(
+        Comment.cell_id.in_(names), Comment.manual_comment != ""
+    )
+    if notebook_ids is not None:
+        query = query.where(Comment.notebook_id.in_(notebook_ids))
+    comments: dict[str, dict[str, str]] = defaultdict(dict)
+    for notebook_id, cell_id, text in gradebook.db.connection().execute(query):
+        comments[notebook_id][names[cell_id]] = text
+    return comments
 
 
 def cell_mark(row: GradeRow, basis: Basis | None) -> CellMark:

@@ -95,8 +95,13 @@ class FeedbackDates:
 
 def stamp(mark: Mark) -> str:
     """The first line of a feedback page. It changes with all that the page says of the mark."""
-    cells = sorted((name, c.score, c.row.points, c.waits) for name, c in mark.cells.items())
-    shown = mark.absence, mark.penalty, mark.held_back, cells, mark.basis and mark.basis.notebook
+    cells = [
+        (name, cell.score, cell.row.points, cell.waits, cell.is_by_hand, mark.comments.get(name))
+        for name, cell in sorted(mark.cells.items())
+    ]
+    person = mark.student, mark.first_name, mark.last_name
+    lateness = mark.penalty, mark.penalty and mark.seconds_late, mark.held_back
+    shown = person, mark.absence, lateness, cells, mark.basis and mark.basis.notebook
     return f"{_STAMP}{digest(msgspec.json.encode(shown))} -->\n"
 
 

@@ -117,6 +117,9 @@ class Classroom:
     def autograded(self, assignment: str, student: str) -> Path:
         return self._folder(self.folders.autograded_directory, assignment, student)
 
+    def autograded_notebook(self, assignment: str, student: str) -> Path:
+        return self.autograded(assignment, student) / f"{assignment}.ipynb"
+
     def feedback(self, assignment: str, student: str) -> Path:
         return self._folder(self.folders.feedback_directory, assignment, student)
 

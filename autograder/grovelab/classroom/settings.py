@@ -1,10 +1,11 @@
-"""The settings of `nbgrader autograde`, as `grovelab grade` follows them."""
+"""The settings of nbgrader's converters, as `grovelab grade` and `feedback` follow them."""
 
 import contextlib
 import fnmatch
+from pathlib import Path
 from typing import Any
 
-from nbgrader.converters import Autograde
+from nbgrader.converters import Autograde, GenerateFeedback
 from traitlets.config import Config
 
 from grovelab.classroom.precedence import Required
@@ -20,44 +21,65 @@ _KERNEL_SECTIONS = (
 _KERNEL_PIPELINES = ("sanitize_preprocessors", "autograde_preprocessors")
 
 
-class Settings:
+class _ConverterSettings:
     """Read from nbgrader's own converter, so that every way of writing a setting counts."""
+
+    _KIND: Any
 
     def __init__(self, room: Classroom, assignment: str, converter: Any = None) -> None:
         self._room, self._assignment = room, assignment
         try:
-            self._converter = converter or Autograde(coursedir=room.folders, config=room.config)
+            self._converter = converter or self._KIND(coursedir=room.folders, config=room.config)
         except Exception as error:  # a hook that is given by name is imported here
-            raise GrovelabError(f"The settings of Autograde cannot be used: {error!r}") from None
+            name = self._KIND.__name__
+            raise GrovelabError(f"The settings of {name} cannot be used: {error!r}") from None
         if not fnmatch.fnmatchcase(assignment, room.folders.notebook_id):
             raise GrovelabError(
                 f"CourseDirectory.notebook_id = {room.folders.notebook_id!r} leaves out "
                 f"{assignment}'s only notebook. Remove that setting."
             )
-        self.force: bool = self._converter.force
-        self.create_student: bool = self._converter.create_student
         self.hook_failures: list[str] = []
 
     def selects(self, student: str) -> bool:
-        return fnmatch.fnmatchcase(student, self._room.folders.student_id)
+        folders = self._room.folders
+        is_excluded = student in folders.student_id_exclude.split(",")
+        return fnmatch.fnmatchcase(student, folders.student_id) and not is_excluded
 
-    def before_grading(self, student: str) -> None:
+    def before(self, student: str) -> None:
         self._run_hook("pre_convert_hook", student)
 
-    def after_grading(self, student: str) -> None:
+    def after(self, student: str) -> None:
         self._converter.set_permissions(self._assignment, student)
         self._run_hook("post_convert_hook", student)
 
     def _run_hook(self, name: str, student: str) -> None:
-        """As `nbgrader autograde --student` calls it. There too, grading outlives a failure."""
+        """As nbgrader calls it with `--student`. There too, the work outlives a failure."""
         if hook := getattr(self._converter, name):
-            found = self._room.submitted(self._assignment, student).glob("*.ipynb")
-            notebooks = sorted(map(str, found))
+            step = self._converter._input_directory
+            folder = Path(self._room.folders.format_path(step, student, self._assignment))
+            notebooks = sorted(map(str, folder.glob("*.ipynb")))
             try:
                 with contextlib.chdir(self._room.folders.root):
                     hook(assignment=self._assignment, student=student, notebooks=notebooks)
             except Exception as error:
                 self.hook_failures.append(one_line(f"{student}: {name} raised {error!r}"))
+
+
+class Settings(_ConverterSettings):
+    _KIND = Autograde
+
+    def __init__(self, room: Classroom, assignment: str, converter: Any = None) -> None:
+        super().__init__(room, assignment, converter)
+        self.force: bool = self._converter.force
+        self.create_student: bool = self._converter.create_student
+
+
+class FeedbackSettings(_ConverterSettings):
+    _KIND = GenerateFeedback
+
+    def copy_other_files(self, student: str) -> None:
+        """The timestamp and the secret, by which the exchange addresses a page."""
+        self._converter.init_assignment(self._assignment, student)
 
 
 def unused_settings(config: Config) -> list[str]:

@@ -146,8 +146,7 @@ class Store:
         return students
 
     def _notebook(self, student: str) -> Path:
-        name = self._setup.assignment
-        return self._room.autograded(name, student) / f"{name}.ipynb"
+        return self._room.autograded_notebook(self._setup.assignment, student)
 
 
 def _is_a_fault(result: Result) -> bool:

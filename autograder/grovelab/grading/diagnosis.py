@@ -75,6 +75,7 @@ class Diagnostician:
         if not mended:
             return Diagnosis(works, failure, _joined(exact or what, when))
         failure.place, failure.advice = failure.place or mended.place, mended.advice
+        failure.lines.append(mended.line)
         # No table is one small edit away from being right on the unseen calls.
         return Diagnosis(works or bool(unseen), failure, exact or mended.finding)
 

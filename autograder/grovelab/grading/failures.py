@@ -3,7 +3,7 @@
 from grovekit.causes.trees import side_by_side
 from grovekit.literal import brief, brief_pair, call_showing
 from grovelab.grading.cases import Trial
-from grovelab.results import Cause, Failure
+from grovelab.results import Cause, Failure, Line
 from grovelab.sandbox.messages import Raised, Returned, Stopped
 from grovelab.submission.submission import Submission
 from grovelab.text import one_line
@@ -56,6 +56,7 @@ def described(trial: Trial, submission: Submission, times: int) -> Failure:
                 inside = f", in {function}" if function.isidentifier() else ""
                 place = f"{cell.place}, line {line}{inside}: {cell.line(line).strip()}"
                 failure.place = one_line(place, 400)
+                failure.lines = [Line(cell.place, line)]
         case Stopped(cause):
             failure.cause = cause
     return failure

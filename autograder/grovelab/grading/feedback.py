@@ -48,43 +48,67 @@ _STAND_IN_REASONS: dict[StandInReason, str] = {
 
 
 def on_task(task: TaskResult) -> str:
-    lines = []
-    if task.stand_in_reason:
-        names, reason = ", ".join(task.stand_ins), _STAND_IN_REASONS[task.stand_in_reason]
-        lines.append(f"Graded with the reference standing in for {names}, {reason}.")
-        if task.failure and task.stand_in_reason == "wrong" and not task.failure.got:
-            lines[0] += " Fix that first, then try the call below."
+    """All of it, as plain text. The feedback page lays out the same sentences."""
+    lines = [on_stand_ins(task)]
     if task.status == "failed":
         lines += _on_checks(task)
         if task.mistake:
             lines.append(f"Likely cause: {task.mistake}")
         if task.failure:
             lines += ["A small call that fails:", *_on_failure(task.failure)]
-    return "\n".join(lines)
+    return "\n".join(filter(None, lines))
 
 
 def on_blank_task(name: str) -> str:
     return f"Not attempted: {name} is missing, or is still the stub."
 
 
+def on_stand_ins(task: TaskResult) -> str:
+    if not task.stand_in_reason:
+        return ""
+    names, reason = ", ".join(task.stand_ins), _STAND_IN_REASONS[task.stand_in_reason]
+    text = f"Graded with the reference standing in for {names}, {reason}."
+    if task.failure and task.stand_in_reason == "wrong" and not task.failure.got:
+        text += " Fix that first, then try the call below."
+    return text
+
+
+def on_no_points(task: TaskResult) -> str:
+    if task.score == 0 < task.max_score and any(c.failed_calls < c.calls for c in task.checks):
+        return "It earns points only once it also works on data that feedback never shows."
+    return ""
+
+
+def in_brief(task: TaskResult) -> str:
+    """Why a task failed, as well as is known."""
+    failed = sum(not check.passed for check in task.checks)
+    seen = task.failure and (task.failure.exception or why(task.failure))
+    return task.mistake or seen or f"it failed {failed} of {len(task.checks)} checks"
+
+
+def got(failure: Failure) -> str:
+    return failure.got or ("something else" if failure.cause is Cause.WRONG_RESULT else "")
+
+
+def why(failure: Failure) -> str:
+    return failure.difference or _WHY.get(failure.cause, "").format(argument=failure.argument)
+
+
 def _on_checks(task: TaskResult) -> list[str]:
     failed = [check for check in task.checks if not check.passed]
     lines = [f"Passed {len(task.checks) - len(failed)} of {len(task.checks)} checks."]
     lines += [f"  failed:   {c.name} ({c.failed_calls} of {c.calls} calls)" for c in failed]
-    if task.score == 0 < task.max_score and any(c.failed_calls < c.calls for c in task.checks):
-        lines.append("It earns points only once it also works on data that feedback never shows.")
-    return lines
+    return [*lines, on_no_points(task)]
 
 
 def _on_failure(failure: Failure) -> list[str]:
-    is_withheld = failure.cause is Cause.WRONG_RESULT and not failure.got
     rows = {
         "call": failure.call,
         "expected": failure.expected,
-        "got": "something else" if is_withheld else failure.got,
+        "got": got(failure),
         "raised": failure.exception,
         "at": failure.place,
-        "why": failure.difference or _WHY.get(failure.cause, "").format(argument=failure.argument),
+        "why": why(failure),
         "try": failure.advice,
     }
     lines = [f"  {label + ':':<10}{text}" for label, text in rows.items() if text]

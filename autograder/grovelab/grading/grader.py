@@ -14,6 +14,7 @@ from grovelab.grading import points
 from grovelab.grading.attempts import Examination
 from grovelab.grading.collection import collect
 from grovelab.grading.diagnosis import Diagnostician
+from grovelab.grading.excerpts import excerpts
 from grovelab.grading.hints import Catalogue, mistaken_functions
 from grovelab.grading.jobs import Job, Setup
 from grovelab.grading.stand_ins import StandIns
@@ -130,6 +131,9 @@ class Grader:
             best = counted[task] = points.best_attempt(attempts[task])
             diagnosis = None if best.is_right else diagnostician.diagnose(task, best, examination)
             tasks[task] = points.task_result(best, attempts[task], diagnosis, worth)
+            if diagnosis:
+                at_fault = diagnosis.failure.lines if diagnosis.failure else []
+                tasks[task].code = excerpts(task, submission, at_fault)
         stopped = examination.places_stopped
         has_failed = any(task.status == "failed" for task in tasks.values())
         return tasks, counted, [_left_out(stopped)] if stopped and has_failed else []

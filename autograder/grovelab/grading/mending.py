@@ -8,6 +8,7 @@ import msgspec
 
 from grovekit.compare import Finding
 from grovelab.grading.cases import Trial
+from grovelab.results import Line
 from grovelab.sandbox.replay import Replay
 from grovelab.submission.edits import Edit, Kind, applied, edits
 from grovelab.submission.parsing import PARSE_ERRORS
@@ -37,6 +38,7 @@ _FAULTS = {
 
 class Mend(NamedTuple):
     finding: Finding
+    line: Line
     place: str
     advice: str
 
@@ -56,7 +58,8 @@ def mend(definitions: list[Definition], trials: list[Trial], replay: Replay) -> 
         if all(_is_right_now(trial, replay) for trial in trials):
             cell, line = definition.statement.cell, edit.old.lineno
             place = one_line(f"{cell.place}, line {line}: {cell.line(line).strip()}", 400)
-            return Mend(Finding(f"edit:{edit.kind}", _FAULTS[edit.kind]), place, _advice(edit))
+            finding = Finding(f"edit:{edit.kind}", _FAULTS[edit.kind])
+            return Mend(finding, Line(cell.place, line), place, _advice(edit))
         replay.amend(definition.execute)
     return None
 

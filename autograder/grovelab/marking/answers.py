@@ -6,7 +6,6 @@ from datetime import datetime
 
 from nbgrader.api import Gradebook
 
-from grovelab.classroom.by_hand import read_comments
 from grovelab.classroom.marks import CellMark, Mark, Wait
 from grovelab.classroom.reckoning import read_marks
 from grovelab.classroom.room import Classroom
@@ -23,7 +22,7 @@ _MISPLACED = "Its cell is empty, but the answer may be elsewhere in the submissi
 
 @dataclass(frozen=True)
 class Answer:
-    """One student's answer to one question. texts.py reads its text."""
+    """One student's answer to one question. classroom/work.py reads its text."""
 
     mark: Mark
     """The student's, for the whole assignment."""
@@ -89,14 +88,12 @@ def read_answers(
 ) -> list[Answer]:
     """Marked or not, of everyone (or `only` some) whose work is graded as it now stands."""
     marks = read_marks(room, gradebook, assignment, only)
-    return answers_in(gradebook, assignment, [mark for mark in marks if not mark.absence])
+    return answers_in([mark for mark in marks if not mark.absence])
 
 
-def answers_in(gradebook: Gradebook, assignment: str, marks: list[Mark]) -> list[Answer]:
-    ids = [mark.notebook_id for mark in marks if mark.notebook_id]
-    comments = read_comments(gradebook.db.connection(), assignment, ids)
+def answers_in(marks: list[Mark]) -> list[Answer]:
     return [
-        Answer(mark, cell, comments.get((str(mark.notebook_id), name), ""))
+        Answer(mark, cell, mark.comments.get(name, ""))
         for mark in marks
         for name, cell in mark.cells.items()
         if name.startswith(QUESTION_PREFIX) and cell.row.points

@@ -60,7 +60,7 @@ def save_marks(
     notes: dict[str, dict[str, Note]] = defaultdict(dict)
     with turn_to_write(gradebook, assignment) as db:
         marks = read_marks(room, gradebook, assignment, {v.student for v in verdicts})
-        answers = {(a.student, a.question): a for a in answers_in(gradebook, assignment, marks)}
+        answers = {(a.student, a.question): a for a in answers_in(marks)}
         for verdict in verdicts:
             answer = answers.get((verdict.student, verdict.question))
             refusal = _refusal(verdict, answer, questions.get(verdict.question))

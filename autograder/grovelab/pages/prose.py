@@ -1,7 +1,7 @@
 """The one way in which our pages draw Markdown and code. What was typed never acts as HTML."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -41,19 +41,33 @@ def prose(text: str, attachments: Attachments | None = None) -> Markup:
     return Markup(_markdown.render(text, {"attachments": attachments or {}}))
 
 
+@lru_cache(maxsize=64)
+def lesson_prose(text: str) -> Markup:
+    """A lesson's Markdown, whose lines end wherever its author's editor wrapped them."""
+    return Markup(prose(text).replace(Markup("<br />"), ""))
+
+
 @lru_cache(maxsize=1024)
 def sentence(text: str) -> Markup:
     """One of our own sentences, in which only `backticks` mean anything."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(text))))
 
 
-def code(text: str, marked: int = 0, first: int = 1) -> Markup:
-    """Python in colour, with its lines numbered from `first`, and line `marked` picked out."""
-    lines = [
-        f'<mark class="line">{line}</mark>' if n == marked else f'<span class="line">{line}</span>'
-        for n, line in enumerate(_coloured_lines(printable(text)), first)
-    ]
-    return Markup(f'<pre class="code" style="counter-set:line {first - 1}">{"".join(lines)}</pre>')
+def code(text: str) -> Markup:
+    """Python, in colour."""
+    return numbered_code(dict(enumerate(text.split("\n"), 1)))
+
+
+def numbered_code(lines: Mapping[int, str], marked: Collection[int] = ()) -> Markup:
+    """Some lines of a cell by their numbers, with those that are `marked` picked out."""
+    drawn: list[str] = []
+    for number, line in zip(
+        lines, _coloured_lines(printable("\n".join(lines.values()))), strict=False
+    ):
+        tag = "mark" if number in marked else "span"
+        gap = " after-gap" if drawn and number - 1 not in lines else ""
+        drawn.append(f'<{tag} class="line{gap}" data-number="{number}">{line}\n</{tag}>')
+    return Markup(f'<pre class="code">{"".join(drawn)}</pre>')
 
 
 @lru_cache(maxsize=256)

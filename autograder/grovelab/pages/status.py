@@ -102,7 +102,7 @@ class _Progress:
     def _feedback_step(self) -> str:
         room, name = self._room, self._name
         if not all(has_current_page(room, name, mark) for mark in self._marks):
-            return f"nbgrader generate_feedback {name}"
+            return f"grovelab feedback {name}"
         if not all(map(self._feedback.is_page_released, self._marks)):
             return f"nbgrader release_feedback {name}"
         return "nbgrader export"

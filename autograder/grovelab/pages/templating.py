@@ -1,11 +1,14 @@
 """Fills in the templates of all our pages, which share these filters and `base.css`."""
 
+import base64
+import hashlib
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from grovelab.classroom.clock import duration, local_time
-from grovelab.pages.prose import code, prose, sentence
+from grovelab.pages.prose import code, lesson_prose, numbered_code, prose, sentence
 from grovelab.text import printable
 
 
@@ -32,9 +35,23 @@ def environment() -> Environment:
         "local_time": local_time,
         "prose": prose,
         "sentence": sentence,
+        "lesson_prose": lesson_prose,
         "code": code,
+        "numbered_code": numbered_code,
+        "script": _script,
+        "script_hash": _script_hash,
     }
     return made
+
+
+@cache
+def _script(name: str) -> Markup:
+    return Markup(environment().get_template(name).render())
+
+
+def _script_hash(name: str) -> str:
+    """What a page's content security policy lists, so that no other script can run."""
+    return f"sha256-{base64.b64encode(hashlib.sha256(_script(name).encode()).digest()).decode()}"
 
 
 def _points(score: float | None, decimals: int = 2) -> str:

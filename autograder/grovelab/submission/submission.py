@@ -50,41 +50,50 @@ class Submission:
         run = list(dict.fromkeys([*works, *self.programs.imported.values()]))
         self.scripts = [work.document for work in run if not work.document.is_notebook]
         """Those that are run."""
-        self._statements = [statement for work in run for statement in work.statements]
+        self.statements = [statement for work in run for statement in work.statements]
         self.binders: dict[str, list[Statement]] = {}
         """Per name, the statements that give it a value."""
-        for statement in self._statements:
+        for statement in self.statements:
             for name in statement.binds:
                 self.binders.setdefault(name, []).append(statement)
         self._scripts_not_run = [work for work in saved if work not in run]
-        self._cells = {SOURCE_PREFIX + s.cell.place: s.cell for s in self._statements}
+        self._cells = {SOURCE_PREFIX + s.cell.place: s.cell for s in self.statements}
         self._doubt_syntax_errors(has_stray_bytes=any(w.document.has_stray_bytes for w in run))
 
     def cell(self, file: str) -> Cell | None:
         """The cell that a traceback's file name stands for."""
         return self._cells.get(file)
 
+    def with_helpers(self, task: str) -> list[Statement]:
+        """The task's code and all that it uses, other tasks apart, which have their own marks."""
+        found, seen = list(self.answers[task]), set(self.answers)
+        for statement in found:  # which grows
+            for name in sorted(statement.uses - seen):
+                seen.add(name)
+                found += [s for s in self.binders.get(name, ()) if not s.is_import]
+        return found
+
     def redefined(self) -> set[str]:
         """The tasks that have another definition beside the one that is graded."""
         return {
             task
-            for statement in self._statements
+            for statement in self.statements
             for task in statement.binds & self.answers.keys()
             if statement.code and statement not in self.answers[task]
         }
 
     def stray_helpers(self) -> list[str]:
         """Scripts that are not imported, but define what an import of another name asks for."""
-        imports = [s for s in self._statements if s.modules]
+        imports = [s for s in self.statements if s.modules]
         failing = [s for s in imports if self.programs.imported.keys().isdisjoint(s.modules)]
         bound = {name for statement in failing for name in statement.binds}
         wanted = {name for statement in failing for name in statement.modules}
-        for statement in self._statements:
+        for statement in self.statements:
             attributes = re.findall(r"\b(\w+)\.(\w+)", statement.source)
             wanted.update(name for owner, name in attributes if owner in bound)
         if "*" in bound:
             wanted |= self.programs.names_used(self.answers)
-        wanted -= {name for s in self._statements if s.is_definition for name in s.binds}
+        wanted -= {name for s in self.statements if s.is_definition for name in s.binds}
         wanted -= self.answers.keys()
         return [
             work.document.name
@@ -94,7 +103,7 @@ class Submission:
 
     def _doubt_syntax_errors(self, has_stray_bytes: bool) -> None:
         """A syntax error here may have been none on the student's own machine."""
-        broken = [(s, s.broken) for s in self._statements if s.broken and s.binds]
+        broken = [(s, s.broken) for s in self.statements if s.broken and s.binds]
         used = self.programs.names_used(self.answers) if broken else set()
         for statement, error in broken:
             if statement.binds.isdisjoint(used):

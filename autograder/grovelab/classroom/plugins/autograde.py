@@ -14,6 +14,7 @@ from grovelab.classroom.batch import grade_class
 from grovelab.classroom.blank import class_setup
 from grovelab.classroom.plugins.failures import stopping
 from grovelab.classroom.plugins.refusing import stop_converter
+from grovelab.classroom.plugins.taking import take_ours
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.settings import Settings
 from grovelab.classroom.team import make_replaceable
@@ -25,16 +26,12 @@ class GradingExporter(NotebookExporter):
     def __init__(self, parent: Any, **kwargs: Any) -> None:
         super().__init__(parent=parent, **kwargs)  # type: ignore[no-untyped-call]
         stop_converter(parent)
-        room, ours = Classroom.of(self, parent.coursedir), set()
-        assignments = room.course.assignments
-        for folder, notebooks in list(parent.assignments.items()):
+        room = Classroom.of(self, parent.coursedir)
+        ours = take_ours(room, parent)
+        for notebooks in parent.assignments.values():
             found = parent.init_single_notebook_resources(notebooks[0])["nbgrader"]
-            if found["assignment"] in assignments:
-                ours.add(found["assignment"])
-                del parent.assignments[folder]
-            else:
-                make_replaceable(room.autograded(found["assignment"], found["student"]))
-        for assignment in sorted(ours):
+            make_replaceable(room.autograded(found["assignment"], found["student"]))
+        for assignment in ours:
             with stopping(self, NbGraderException):
                 self._grade(room, assignment, parent)
 

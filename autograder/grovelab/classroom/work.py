@@ -17,6 +17,10 @@ from grovelab.submission.documents import as_text
 _ADDED_PREFIX = "added-"
 
 
+class NotGraded(GrovelabError):
+    """The autograded notebook is missing or damaged."""
+
+
 class _Role(Struct):
     grade_id: str = ""
 
@@ -84,6 +88,9 @@ class Work:
                 ]
         return []
 
+    def cell(self, role: str) -> Part | None:
+        return next((cell for cell in self.cells if cell.role == role), None)
+
     def text(self, question: str) -> str:
         return "\n\n".join(part.text for part in self.answer(question))
 
@@ -106,10 +113,10 @@ class Work:
 
 def read_work(room: Classroom, assignment: str, student: str) -> Work:
     try:
-        data = (room.autograded(assignment, student) / f"{assignment}.ipynb").read_bytes()
+        data = room.autograded_notebook(assignment, student).read_bytes()
         return Work(_decode(data).cells)
-    except (OSError, msgspec.DecodeError):
+    except (OSError, UnicodeDecodeError, msgspec.DecodeError):
         # The path would name the student.
-        raise GrovelabError(
+        raise NotGraded(
             f"Its notebook in autograded/ cannot be read: run `grovelab grade {assignment}`."
         ) from None

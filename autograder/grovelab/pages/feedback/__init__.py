@@ -1,0 +1,1 @@
+"""`grovelab feedback`: the page that each student gets."""
