@@ -210,7 +210,7 @@ def feedback(assignment: str, students: tuple[str, ...]) -> None:
     room = Classroom.open(course)
     written = write_pages(room, assignment, FeedbackSettings(room, assignment), students)
     click.echo(written)
-    if not written.is_complete:
+    if written.not_graded:
         raise SystemExit(1)
 
 

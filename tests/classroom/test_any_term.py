@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import sys
@@ -200,9 +201,9 @@ class Term(RuleBasedStateMachine):
             if self.office.autograded(name).exists() and (
                 self.reads_every_page or student.on_page != shown
             ):
-                heading = self.office.feedback(name).partition(")")[0]
-                state = "No mark" if shown[0] is None else "Provisional"
-                assert (state if shown[1] is None else f"Score: {shown[1]} /") in heading
+                state = "No mark yet" if shown[0] is None else "so far provisional"
+                words = state if shown[1] is None else rf" {round(shown[1], 2):g} of \d+ final"
+                assert re.search(words, self.office.feedback(name))
                 student.on_page = shown
         collected, _, _, final, _ = self.office.status()
         assert (collected, final) == (len(scores), sum(s is not None for s in scores.values()))

@@ -44,7 +44,7 @@ def test_the_feedback_page_teaches(demo):
     (page,) = (demo.root / "students/partly_right" / HW).glob("feedback/*/*.html")
     text = visible(page)
     assert "A small call that fails" in text and "Likely cause" in text
-    assert re.search(r"feature_importances\s+not attempted\s+Score: 0.0 / 9.0", text)
+    assert re.search(r"−9\s+Not attempted .*: feature_importances", text)
     assert "reference standing in for split_gain" in text
 
 

@@ -174,6 +174,10 @@ def test_a_cut_autograded_notebook_is_named_and_made_again(course):
     notebook.chmod(0o644)
     notebook.write_bytes(notebook.read_bytes()[:50])
     said = course.run(*FEEDBACK.split(), check=False).stderr
-    assert "cut short. `grovelab grade`" in said and "'ada'" in said and "Traceback" not in said
+    assert (
+        "No page for ada" in said
+        and "damaged. Run `grovelab grade" in said
+        and "Traceback" not in said
+    )
     course.run("grovelab", "grade", HW)
     course.run(*FEEDBACK.split())

@@ -69,13 +69,13 @@ def test_a_score_is_blank_until_it_is_final_and_status_leads_the_way(office):
     assert office.status() == (1, 1, 1, 0, "jupyter lab  # Nbgrader > Formgrader")
     assert office.scores() == {"ada": None} and office.export()["ada"]["raw_score"] == "85.0"
     page = office.feedback("ada")
-    assert "Provisional: 85.0 / 100.0 so far" in page and "Not marked yet, of" in page
+    assert "85 of 100 so far provisional" in page and "not marked yet, of" in page
     term = rows_of(office.grovelab("status", "--csv"))["ada"]
     assert (term["total"], term["not_final"]) == ("", f"{HW}: Still to mark: edges, noise.")
 
     office.mark_all("ada")
     assert office.scores() == {"ada": 95}
-    assert office.status() == (1, 1, 0, 1, f"nbgrader generate_feedback {HW}")
+    assert office.status() == (1, 1, 0, 1, f"grovelab feedback {HW}")
     assert "of ada is out of date" in office.button("release_feedback", succeeds=False)
     office.run("nbgrader", "generate_feedback", HW)
     assert office.status()[-1] == f"nbgrader release_feedback {HW}"
@@ -95,7 +95,7 @@ def test_after_a_change_of_points_there_is_no_mark_until_it_is_graded_again(mark
     marked.set_points({"check-margins": 0, HALF: 0, EDGES: 4})
     assert marked.scores() == {"ada": None, "bo": None}
     assert marked.export()["ada"]["raw_score"] == ""
-    assert "No mark yet" in marked.feedback("ada") and "Score:" not in marked.feedback("ada")
+    assert "No mark yet" in marked.feedback("ada") and "of 100" not in marked.feedback("ada")
     assert "ada: Marked above what it is now worth: edges." in marked.grade()
     assert marked.to_mark("ada") == {EDGES}
     marked.mark("bo", HW, EDGES, 4)
@@ -249,7 +249,7 @@ def test_an_emptied_gradebook_is_named_and_the_last_export_is_kept(marked):
 def test_a_page_of_an_earlier_version_is_not_released_but_one_of_the_courses_own_is(marked):
     marked.button("generate_feedback")
     (marked.root / "feedback" / "ada" / HW / f"{HW}.html").write_text("<html>Score: 12")
-    assert marked.status()[-1] == f"nbgrader generate_feedback {HW}"
+    assert marked.status()[-1] == f"grovelab feedback {HW}"
     assert "out of date" in marked.button("release_feedback", succeeds=False)
     marked.configure("c.GenerateFeedback.exporter_class = 'nbconvert.HTMLExporter'")
     assert marked.status()[-1] == f"nbgrader release_feedback {HW}"
@@ -321,14 +321,14 @@ def test_an_unreadable_resubmission_is_flagged_and_the_first_file_has_its_marks_
     assert marked.flagged() == {"ada", "bo"} and marked.scores() == {"ada": None, "bo": None}
     assert marked.status() == (2, 2, 2, 0, "jupyter lab  # Nbgrader > Formgrader")
     page = marked.feedback("ada")
-    assert "not a zero" in page and "cut short" in page and "Score:" not in page
+    assert "not a zero" in page and "cut short" in page and "of 100" not in page
 
     marked.submit("ada", hours_late=-0.5)
     marked.submit("bo", NO_MARGINS)
     marked.grade()
     assert marked.scores() == FINAL and marked.to_mark("ada") == set()
     assert marked.flagged() == {"bo"}  # which a person raised
-    assert "Comments: Good." in marked.feedback("ada")
+    assert "Marker's comment Good." in marked.feedback("ada")
 
 
 def test_an_override_is_sent_back_when_its_code_is_replaced(marked):
@@ -338,7 +338,7 @@ def test_an_override_is_sent_back_when_its_code_is_replaced(marked):
     marked.mark("bo", HW, "check-margins", 6)
     assert marked.scores()["bo"] == FINAL["bo"] + 6
     page = marked.feedback("bo")
-    assert "margins failed Score: 6.0 / 10.0, set by a marker" in page and " 0 / 10" not in page
+    assert "margins 6 of 10 This mark was set by a marker" in page and " 0 of 10" not in page
 
     with marked.gradebook() as gradebook:
         on_the_open_page = gradebook.find_grade("check-margins", HW, HW, "bo").id
@@ -484,10 +484,10 @@ def test_the_deadline_is_stated_in_local_time_and_an_extension_lifts_the_penalty
     assert due in said and "ada: 1 min 20 s, penalty 95" in said
     marked.run("grovelab", "report", HW, **in_seoul)
     assert due in (marked.root / "reports" / f"{HW}.html").read_text("utf-8")
-    assert "Score: 0.0 / 100.0" in marked.feedback("ada")
+    assert " 0 of 100 final" in marked.feedback("ada")
     with marked.gradebook() as gradebook:
         gradebook.grant_extension(HW, "ada", minutes=2)
-    assert "Score: 95.0 / 100.0" in marked.feedback("ada")
+    assert "95 of 100 final" in marked.feedback("ada")
     assert marked.scores() == {"ada": 95, "bo": 0}
 
 

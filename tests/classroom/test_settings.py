@@ -171,7 +171,7 @@ def test_the_courses_late_plugin_is_used_and_only_grading_stores_its_penalty(cou
     assert course.exported(HW)["s1"]["score"] == "78.0"
     assert (course.root / "gradebook.db").read_bytes() == before
     course.run("nbgrader", "generate_feedback", HW)
-    assert "Score: 78.0 / 100.0" in (course.root / "feedback/s1" / HW / f"{HW}.html").read_text()
+    assert "<b>78</b> of 100" in (course.root / "feedback/s1" / HW / f"{HW}.html").read_text()
 
     assert "graded 0 of 1" in course.run("grovelab", "grade", HW).stdout
     assert stored() == 2

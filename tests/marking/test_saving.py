@@ -2,10 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from grovelab.classroom.work import read_work
 
 from classroom.office import HW
 from grovelab.classroom.marks import Wait
+from grovelab.classroom.work import read_work
 from grovelab.errors import GrovelabError
 from grovelab.marking.saving import Refusal, save_marks
 from marking.markers import SWAP_WORTHS, cell_named, markdown

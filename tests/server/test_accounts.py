@@ -164,7 +164,7 @@ def test_students_fetch_their_own_feedback(site):
     for student, score in zip(site.students, (80.0, 74.0), strict=True):
         student.run("nbgrader", "fetch_feedback", HW)
         (page,) = student.home.glob(f"{HW}/feedback/*/*.html")
-        assert f"Provisional: {score} / 100.0 so far" in page.read_text()
+        assert f"<b>{score:g}</b> of 100" in page.read_text()
         assert (COMMENT in page.read_text()) == (score == 74)
         assert writable_by_others(student.home / HW) == []
 
@@ -211,6 +211,7 @@ def test_each_member_can_redo_what_the_other_did(site):
             f"grovelab grade {HW}",
             f"grovelab report {HW}",
             f"nbgrader generate_feedback {HW} --force",
+            f"grovelab feedback {HW}",
             f"nbgrader release_feedback {HW}",
             "nbgrader generate_assignment hw4_adaboost --force",
             f"grovelab import hw4_adaboost {download} --roster {roster}",
@@ -273,6 +274,7 @@ def test_a_student_finds_no_answer(site):
         "score": [[HW, notebook], [HW, notebook, "--from", sdist]],
         "grade": [[HW]],
         "report": [[HW]],
+        "feedback": [[HW]],
         "status": [[], ["--csv"]],
         "import": [[HW, "any.csv"]],
         "export": [[HW, "any.csv"]],

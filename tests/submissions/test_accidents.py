@@ -248,7 +248,7 @@ def test_stock_feedback_shows_marks_causes_and_the_students_work(classes):
     )
     for name in WITH_FEEDBACK:
         pages[name] = (students.folder(name, "feedback") / f"{ASSIGNMENT}.html").read_text("utf-8")
-    assert "cell 8, line 2" in pages["open_bracket"]
+    assert "cell 8</bdi>: look at line 2" in pages["open_bracket"]
     assert "is empty" in pages["empty_file"] and "not a zero" in pages["empty_file"]
     assert pages["with_pictures"].count(f"data:image/png;base64,{PIXEL}") == 2
     assert all(text in pages["pasted_cell_by_cell"] for text in WRITTEN.values())

@@ -81,6 +81,8 @@ class Feedback:
     tasks: list[Task] = field(default_factory=list)
     """In the lesson's order. With no mark there are none, as they would be of other work."""
     questions: list[Question] = field(default_factory=list)
+    elsewhere: list[Part] = field(default_factory=list)
+    """The cells in which a marker looks for the answers that are not under their questions."""
 
     @property
     def name(self) -> str:
@@ -103,6 +105,8 @@ def feedback_on(room: Classroom, assignment: str, mark: Mark) -> Feedback:
             feedback.tasks.append(Task(cell, comment, results.get(cell.title)))
         else:
             feedback.questions.append(_question(mark, cell, comment, work))
+    if any(question.is_elsewhere for question in feedback.questions):
+        feedback.elsewhere = [cell for cell in work.elsewhere() if not cell.is_code]
     return feedback
 
 

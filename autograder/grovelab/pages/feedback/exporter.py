@@ -29,6 +29,7 @@ class PageExporter(HTMLExporter):
                 only = students if students == [parent.coursedir.student_id] else ()
                 settings = FeedbackSettings(room, assignment, parent)
                 written = write_pages(room, assignment, settings, only)
-                if not written.is_complete:
+                # nbgrader lists only those who have a notebook, so theirs is damaged.
+                if set(written.not_graded) & set(students):
                     raise GrovelabError(str(written))
                 self.log.info("%s", written)

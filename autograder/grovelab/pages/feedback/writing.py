@@ -28,10 +28,6 @@ class Written:
     pages: Counter[State] = field(default_factory=Counter)
     not_graded: list[str] = field(default_factory=list)
 
-    @property
-    def is_complete(self) -> bool:
-        return not self.not_graded
-
     def __str__(self) -> str:
         words = {State.FINAL: "final", State.PROVISIONAL: "provisional", State.ABSENT: "no mark"}
         counts = ", ".join(f"{words[s]}: {self.pages[s]}" for s in State if self.pages[s])
