@@ -92,6 +92,10 @@ def test_nothing_typed_becomes_active(typed):
         assert not parsed(html).select("img, [onerror]")
 
 
+def test_backticks_in_our_sentences_become_code():
+    assert sentence("if `a<b` & so") == "if <code>a&lt;b</code> &amp; so"
+
+
 def test_code_keeps_its_lines_and_picks_one_out():
     source = 'def f(x):\n    """a\n\n    <b>"""\n\treturn x<1'
     page = parsed(numbered_code(dict(enumerate(source.split("\n"), 7)), [11]))

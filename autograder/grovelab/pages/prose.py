@@ -50,7 +50,8 @@ def lesson_prose(text: str) -> Markup:
 @lru_cache(maxsize=1024)
 def sentence(text: str) -> Markup:
     """One of our own sentences, in which only `backticks` mean anything."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(text))))
+    html = str(escape(printable(text)))  # as Markup, it would escape the tags that are put in
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", html))
 
 
 def code(text: str) -> Markup:
