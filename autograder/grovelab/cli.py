@@ -305,9 +305,14 @@ def import_(
     "--partial", is_flag=True, help="Also export students whose written answers are not all marked."
 )
 @click.option("--scale", is_flag=True, help="Scale the marks to the grade file's maximum.")
+@click.option(
+    "--feedback/--no-feedback",
+    default=True,
+    help="Whether to zip the feedback for the LMS as well. That counts as releasing it.",
+)
 @encoding_option
 def export(assignment: str, gradefile: Path, output: Path | None, **options: Any) -> None:
-    """Fill the marks into a copy of a Canvas or Moodle grade file."""
+    """Fill the marks into a copy of a Canvas or Moodle grade file, and zip the feedback."""
     from grovelab.classroom.room import Classroom
     from grovelab.lms.exporting import export_marks
 

@@ -27,10 +27,14 @@ def is_shared(root: Path) -> bool:
     return root.is_dir() and root.stat().st_mode & SHARED_MODE == SHARED_MODE
 
 
+def is_in_shared_course(path: Path) -> bool:
+    course = Course.around(path)
+    return bool(course and is_shared(course.root))
+
+
 def use_umask_for(path: Path) -> None:
     """From now on, new files are open to the group if `path` is in a shared course."""
-    course = Course.around(path)
-    if course and is_shared(course.root):
+    if is_in_shared_course(path):
         os.umask(_PERSONAL_UMASK & ~stat.S_IRWXG)
     else:
         use_personal_umask()

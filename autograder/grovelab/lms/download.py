@@ -24,7 +24,7 @@ _FOLDER_DEPTH = 10
 
 # Both take the first ids in a name, so that a student cannot name a file into another's folder.
 _MOODLE = re.compile(r"([^_]*)_([0-9]+)_assignsubmission_([a-z0-9]+)(?:_(.*))?", re.DOTALL)
-_CANVAS_FILE = r"_(?:[0-9]+_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+_CANVAS_FILE = r"_(?:(?P<attachment>[0-9]+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 _CANVAS = re.compile(
     r"(?:(?P<hidden>(?:LATE_)?)(?P<anon>anon_[A-Za-z0-9]{5})"
     r"|(?P<name>[^A-Z]*?)_(?P<late>LATE_|late_)?(?P<id>[0-9]+))" + _CANVAS_FILE,
@@ -40,6 +40,7 @@ class _Place(NamedTuple):
     person: Person
     parts: list[str]
     late: bool = False
+    attachment: str | None = None
 
 
 @dataclass
@@ -49,6 +50,8 @@ class Upload:
     person: Person
     late: bool
     entries: list[tuple[list[str], ZipInfo]] = field(default_factory=list)
+    attachments: dict[str, str] = field(default_factory=dict)
+    """The files' names, by Canvas's id for each."""
     shares_id: bool = False
 
     @property
@@ -76,6 +79,8 @@ class Download:
             if place:
                 upload = self.uploads.setdefault(place.person.key, Upload(place.person, place.late))
                 upload.entries.append((place.parts, entry))
+                if place.attachment:
+                    upload.attachments[place.attachment] = place.parts[-1]
                 upload.shares_id |= not upload.person.may_be_called(place.person.name)
             else:
                 self.strays.append(one_line(entry.filename))
@@ -177,14 +182,16 @@ def _in_canvas(paths: list[list[str]], roster: Iterable[Person]) -> Iterator[_Pl
 def _from_group(name: str) -> _Place | None:
     if not (found := _CANVAS_GROUP.fullmatch(name)):
         return None
-    return _Place(Person(Lms.CANVAS, found["id"], found["name"]), [found["file"] or found["typed"]])
+    person = Person(Lms.CANVAS, found["id"], found["name"])
+    return _Place(person, [found["file"] or found["typed"]], False, found["attachment"])
 
 
 def _from_user(name: str) -> _Place | None:
     if not (found := _CANVAS.fullmatch(name)):
         return None
     person = Person(Lms.CANVAS, found["anon"] or found["id"], found["name"] or "")
-    return _Place(person, [found["file"] or found["typed"]], any(found.group("late", "hidden")))
+    is_late = any(found.group("late", "hidden"))
+    return _Place(person, [found["file"] or found["typed"]], is_late, found["attachment"])
 
 
 def _distinct_paths(paths: list[list[str]]) -> Iterator[str]:

@@ -1,10 +1,11 @@
-"""`grovelab export`: fills an assignment's marks into the LMS's own grade file."""
+"""`grovelab export`: fills an assignment's marks into the LMS's own grade file, and picks who is
+due their feedback."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from grovelab.classroom.clock import local_time
-from grovelab.classroom.marks import Mark
+from grovelab.classroom.marks import Absence, Mark
 from grovelab.classroom.reckoning import read_marks
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.team import use_umask_for
@@ -14,6 +15,7 @@ from grovelab.lms.gradefile import GradeFile, read_grade_file
 from grovelab.lms.outcome import Outcome
 from grovelab.lms.people import Lms, Person, full_name, match
 from grovelab.lms.register import Imported, Register
+from grovelab.lms.returning import zip_feedback
 from grovelab.lms.table import Row
 from grovelab.text import one_line
 
@@ -27,6 +29,7 @@ def export_marks(
     column: str | None = None,
     partial: bool = False,
     scale: bool = False,
+    feedback: bool = True,
     encoding: str = "utf-8",
 ) -> Outcome:
     if target.exists() and target.samefile(source):
@@ -42,7 +45,8 @@ def export_marks(
         raise GrovelabError(f'Column "{chosen.title}": {scaling} Give --scale to scale the marks.')
 
     summary = Outcome()
-    pairs = _pair(sheet, marks, Register(room, assignment, sheet.lms), summary)
+    register = Register(room, assignment, sheet.lms)
+    pairs = _pair(sheet, marks, register, summary)
     factor = chosen.maximum / our_maximum if is_scaled else 1.0
     filler = _Filler(sheet, chosen, factor, partial, summary)
     numbers = [
@@ -62,7 +66,27 @@ def export_marks(
     )
     if is_scaled:
         summary.headline += f"\nThey are scaled: {scaling}"
+    if feedback and register.entries:
+        due = [(p, pairs.get(p.key)) for p, row in sheet.people if not filler.is_closed(row)]
+        due += _anonymous(sheet.lms, register, marks)
+        ready = {person: mark for person, mark in due if mark and _is_ready(mark, partial)}
+        archive = target.with_name(f"{target.stem}-feedback.zip")
+        zip_feedback(room, assignment, register, ready, archive, summary)
     return summary
+
+
+def _is_ready(mark: Mark, partial: bool) -> bool:
+    """Feedback goes out with the mark, or to say why the work could not be read."""
+    if mark.absence:
+        return mark.absence is Absence.UNREADABLE
+    return partial or not mark.waiting
+
+
+def _anonymous(lms: Lms, register: Register, marks: list[Mark]) -> list[tuple[Person, Mark | None]]:
+    """Canvas's grade file has no row for them, but it takes their feedback."""
+    by_id = {mark.student: mark for mark in marks}
+    people = {Person(lms, key): by_id.get(student) for key, student in register.students.items()}
+    return [(person, mark) for person, mark in people.items() if person.is_anonymous_in_canvas]
 
 
 def _pair(
@@ -118,6 +142,9 @@ class _Filler:
     def __post_init__(self) -> None:
         self._changeable = self.sheet.column("Grade can be changed")
 
+    def is_closed(self, row: Row) -> bool:
+        return row[self.column.index].upper() in ("EX", "N/A") or row[self._changeable] == "No"
+
     def text_for(self, person: Person, row: Row, mark: Mark | None) -> str | None:
         """What to write in the row. None leaves it as it is, and the summary says why."""
         old, note, problem = row[self.column.index], self.summary.add, self.summary.add_problem
@@ -126,7 +153,7 @@ class _Filler:
             note("Matched to no submission", who)
         elif (score := mark.score_so_far) is None:
             problem("NO MARK", f"{who}: {one_line(mark.reason, 500)}")
-        elif old.upper() in ("EX", "N/A") or row[self._changeable] == "No":
+        elif self.is_closed(row):
             note(f"Excused, hidden or locked in {self.sheet.lms}", who)
         elif mark.waiting and not self.partial:
             problem("HELD BACK: mark their answers in the formgrader, or give --partial", who)

@@ -32,6 +32,8 @@ def import_download(
         placer = Placer(room, assignment, register, shelf)
         for key, person in people.items():
             upload = download.uploads[key]
+            if not upload.shares_id:
+                register.entries[key].attachments = upload.attachments
             try:
                 files = download.files(upload)
                 placer.stage(register.entries[key], files, times.get(key), upload.late)

@@ -40,6 +40,10 @@ class Person:
         """For nbgrader's `lms_user_id`."""
         return self.key if self.lms is Lms.CANVAS and self.key.isdecimal() else None
 
+    @property
+    def is_anonymous_in_canvas(self) -> bool:
+        return self.key.startswith("anon_")
+
     def may_be_called(self, name: str) -> bool:
         """False only for a wholly different name. Excel writes ? for letters that it loses."""
         one, other = squashed(self.name), squashed(name)

@@ -14,10 +14,13 @@ class Imported(Struct):
     """As the download gave it."""
     digest: str = ""
     """Of the files last imported."""
+    attachments: dict[str, str] | None = None
+    """The names of the files last seen, by Canvas's id for each. Version 0.3 did not keep them."""
 
 
 class Register:
     def __init__(self, room: Classroom, assignment: str, lms: Lms) -> None:
+        self.lms = lms
         self._path = room.imports(assignment) / f"{lms.lower()}.json"
         self.entries: dict[str, Imported] = {}
         """By the LMS's key."""
