@@ -80,7 +80,7 @@ class Failure(Struct, omit_defaults=True):
     trees: str = ""
     """The wrong tree beside the right one, as lines of text."""
     lines: list[Line] = field(default_factory=list)
-    """Those that `place` and `advice` name."""
+    """The one that raised, and one where a small edit mends the code."""
 
 
 class CheckResult(Struct):

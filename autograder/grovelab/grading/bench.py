@@ -69,10 +69,12 @@ class Bench:
         ]
         return self.face([case for case in near if case])
 
-    def mended(self, definitions: list[Definition], shown: Trial, seen: list[Trial]) -> Mend | None:
+    def mended(
+        self, definitions: list[Definition], shown: Trial, seen: list[Trial], most: int
+    ) -> Mend | None:
         """The last use of a bench, since it leaves the function changed."""
         others = sorted((t for t in seen if t.is_small), key=lambda trial: not trial.failed)
-        return mend(definitions, [shown, *others], self._replay)
+        return mend(definitions, [shown, *others], self._replay, most)
 
     def shrunk(self, failed: Trial) -> Trial:
         """A call that fails in the same way, and that no single step makes smaller."""

@@ -19,6 +19,7 @@ from grovelab.grading.variants import Variants
 from grovelab.results import Failure
 from grovelab.sandbox.messages import NOT_RUN, Stopped
 
+_EDITS, _EDITS_BESIDE_A_HINT = 200, 40
 _REMEMBERS = Finding(
     "remembers",
     "this call is right when it comes first, and wrong after other calls: "
@@ -56,13 +57,19 @@ class Diagnostician:
         trail = bench.trail
         with own_time_limited():
             mistake = self._catalogue.confirmed(suspects, shown, unseen + trail)
+        seen = [trial for trial in attempt.trials if trial.payload != NOT_RUN] + unseen
+        definitions = examination.submission.programs.own_definitions(task, attempt.program)
         if mistake:
+            # Its hint leaves the student something to work out, so the edit is not given away.
+            if not failure.lines:
+                with self._bench(task, attempt, examination) as bench:
+                    mended = bench.mended(definitions, shown, seen + trail, _EDITS_BESIDE_A_HINT)
+                failure.lines = [mended.line] if mended else []
             return Diagnosis(works, failure, Finding(mistake.id, mistake.hint))
         # What a plain pytest test objects to cannot be judged again, so nothing can be observed.
         if unrepeatable or not shown.case.judge(shown.payload).failed:
             return Diagnosis(works, failure, unrepeatable)
 
-        seen = [trial for trial in attempt.trials if trial.payload != NOT_RUN] + unseen
         with self._bench(task, attempt, examination) as bench:
             # The limits are on all of a task's calls, so one that was stopped may pass alone.
             again = [] if isinstance(shown.reply, Stopped) else bench.face([shown.case])
@@ -70,8 +77,8 @@ class Diagnostician:
                 return Diagnosis(works, failure, _REMEMBERS)
             observer = Observer(bench, shown, seen, trail)
             exact, what, when = observer.exact(), observer.what(), observer.when()
-            definitions = examination.submission.programs.own_definitions(task, attempt.program)
-            mended = None if attempt.timed_out else bench.mended(definitions, shown, seen + trail)
+            edits = 0 if attempt.timed_out else _EDITS
+            mended = bench.mended(definitions, shown, seen + trail, edits)
         if not mended:
             return Diagnosis(works, failure, _joined(exact or what, when))
         failure.place, failure.advice = failure.place or mended.place, mended.advice

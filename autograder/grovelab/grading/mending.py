@@ -16,7 +16,6 @@ from grovelab.submission.programs import Definition
 from grovelab.submission.statements import code_of
 from grovelab.text import one_line
 
-_MOST_EDITS = 200
 _LONGEST_DEFINITION = 6000
 
 _FAULTS = {
@@ -43,12 +42,17 @@ class Mend(NamedTuple):
     advice: str
 
 
-def mend(definitions: list[Definition], trials: list[Trial], replay: Replay) -> Mend | None:
-    """`replay` has their program loaded. `trials` are tried in turn, so failures go first."""
+def mend(
+    definitions: list[Definition], trials: list[Trial], replay: Replay, most: int
+) -> Mend | None:
+    """Tries `most` edits at most, in a `replay` that has their program loaded.
+
+    `trials` are tried in turn, so failures go first.
+    """
     short = [d for d in definitions if len(d.statement.source) <= _LONGEST_DEFINITION]
     candidates = [(edit, definition) for definition in short for edit in edits(definition.node)]
     candidates.sort(key=lambda candidate: list(Kind).index(candidate[0].kind))
-    for edit, definition in itertools.islice(candidates, _MOST_EDITS):
+    for edit, definition in itertools.islice(candidates, most):
         try:
             with applied(edit, definition.node):
                 code = code_of(definition.node, definition.statement.cell)

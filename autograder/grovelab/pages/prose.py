@@ -67,7 +67,9 @@ def numbered_code(lines: Mapping[int, str], marked: Collection[int] = ()) -> Mar
     ):
         tag = "mark" if number in marked else "span"
         gap = " after-gap" if drawn and number - 1 not in lines else ""
-        drawn.append(f'<{tag} class="line{gap}" data-number="{number}">{line}\n</{tag}>')
+        indent = len(line) - len(line.lstrip(" "))
+        attributes = f'class="line{gap}" data-number="{number}" style="--indent:{indent}"'
+        drawn.append(f"<{tag} {attributes}>{line}\n</{tag}>")
     return Markup(f'<pre class="code">{"".join(drawn)}</pre>')
 
 

@@ -56,8 +56,7 @@ class Task(Item):
 
     @property
     def has_more_to_say(self) -> bool:
-        is_helped = bool(self.result and self.result.stand_in_reason)
-        return self.status == "failed" or is_helped or not self.is_plain
+        return self.status == "failed" or not self.is_plain
 
 
 @dataclass

@@ -15,5 +15,7 @@ def _two_trees(drawing: str) -> tuple[str, str]:
     """Cuts `Failure.trees` between its columns, so that a phone can show one above the other."""
     heading, *rows = drawing.split("\n")
     gap = heading.rindex("   ") + 3
-    # The first two characters of a row are its margin, with the mark of the wrong node.
-    return "\n".join(row[:gap].rstrip() for row in rows), "\n".join(r[:2] + r[gap:] for r in rows)
+    expected = "\n".join(row[:gap].rstrip() for row in rows)
+    # A row's first two characters are its margin, which has the mark of the wrong node.
+    got = "\n".join(row[:2] + row[gap:] for row in rows)
+    return expected.rstrip(), got.rstrip()
