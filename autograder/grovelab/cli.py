@@ -323,6 +323,39 @@ def export(assignment: str, gradefile: Path, output: Path | None, **options: Any
 
 
 @main.command()
+@click.argument("assignment")
+@click.option(
+    "--export",
+    "blank",
+    metavar="FILE.csv",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the answers still to mark to a sheet, for markers with no account.",
+)
+@click.option("--import", "filled", metavar="FILE.csv", type=FILE, help="Save a sheet's marks.")
+@click.option("--marker", metavar="NAME", help="Who gave the imported marks whose rows do not say.")
+@encoding_option
+def mark(
+    assignment: str, blank: Path | None, filled: Path | None, marker: str | None, encoding: str
+) -> None:
+    """Mark the written answers, question by question."""
+    from grovelab.classroom.room import Classroom
+    from grovelab.marking.sheet_export import export_sheet
+    from grovelab.marking.sheet_import import import_sheet
+
+    if blank and filled:
+        raise click.UsageError("Give --export or --import, not both.")
+    course = _course_here()
+    assignment = course.require(assignment)
+    if blank:
+        click.echo(export_sheet(Classroom.open(course), assignment, blank))
+    elif filled:
+        outcome = import_sheet(Classroom.open(course), assignment, filled, encoding, marker)
+        click.echo(outcome)
+        if not outcome.complete:
+            raise SystemExit(1)
+
+
+@main.command()
 @click.argument("assignments", nargs=-1)
 @click.option("--seeds", default=3, type=click.IntRange(1), help="How many seeds to try.")
 @click.option("--mutants", is_flag=True, help="Also mutate the reference mechanically.")
