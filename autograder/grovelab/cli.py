@@ -16,7 +16,7 @@ from grovelab.errors import GrovelabError, explain
 SEED = click.IntRange(0, 2**63 - 1)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 encoding_option = click.option(
-    "--encoding", default="utf-8", show_default=True, help="The grade file's text encoding."
+    "--encoding", default="utf-8", show_default=True, help="The CSV file's text encoding."
 )
 from_option = click.option(
     "--from",
@@ -353,6 +353,8 @@ def mark(
         click.echo(outcome)
         if not outcome.complete:
             raise SystemExit(1)
+    else:
+        raise click.UsageError("Give --export or --import.")
 
 
 @main.command()

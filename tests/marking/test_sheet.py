@@ -59,6 +59,13 @@ def test_a_sheet_has_what_a_marker_needs_and_no_name(office):
     assert stat.S_IMODE((office.root / "sheet.csv").stat().st_mode) == 0o600
 
 
+def test_work_that_cannot_be_shown_is_left_out_by_name(office):
+    office.submit("ann", written="Not graded yet.")
+    office.autograded("bob").write_text("{")
+    said = office.grovelab("mark", HW, "--export", "sheet.csv")
+    assert "Answers to mark: 3." in said and "  ann: " in said and "  bob: " in said
+
+
 def test_marks_come_back_in_parts_and_twice(office):
     rows = [row | {"score": "4.5", "comment": "- 좋아요"} for row in export(office)]
     cats(rows)[0]["marker"] = "Tutor 1"
@@ -195,6 +202,7 @@ def read(tmp_path):
         (as_csv(ROWS, delimiter="\t"), "utf-16"),
         ("sep=;\r\n" + as_csv(ROWS, delimiter=";").replace("4.5", "4,50"), "utf-8"),
         (CLEAN.replace("4.5", '"4,5"'), "utf-8"),
+        (CLEAN.replace("4.5", "\uff14\uff0e\uff15").replace(" é", "\xa0e\u0301"), "utf-8"),
         (as_csv(ROWS, BACKWARDS, lineterminator="\n", quoting=csv.QUOTE_ALL), "utf-8"),
         (f"Table 1\n,,,\n{CLEAN},,,\r\n".replace("id,score", "ID , Score"), "utf-8"),
         (as_csv(ROWS[:1]) + "\ufeff" + as_csv(ROWS[1:], BACKWARDS), "utf-8"),
@@ -221,6 +229,7 @@ def test_a_sheet_is_read_however_it_was_saved(read, text, encoding):
         (f"{ONE},4,5\n", "If its score is 4.5"),
         (f"{ONE},4,Good, but short\n", "more cells than the header"),
         (f"{ONE},4", "ends in the middle"),
+        (",31.5,\n", "It has no id"),
         ("1.2E+11,4,\n", "'1.2E+11', is not one that"),
     ],
 )

@@ -10,14 +10,14 @@ from pathlib import Path
 from grovelab.classroom.reckoning import read_marks
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.team import is_shared
+from grovelab.classroom.work import Part, Work, read_work
 from grovelab.course.layout import Course
 from grovelab.course.rubrics import Question, read_questions
-from grovelab.errors import GrovelabError
+from grovelab.errors import GrovelabError, NotGraded
 from grovelab.lms.outcome import Outcome
 from grovelab.marking.answers import Answer, answers_in
 from grovelab.marking.sheet_ids import RowId
 from grovelab.marking.sheet_import import standing_comment
-from grovelab.marking.texts import Part, Work, read_work
 from grovelab.submission.documents import as_text
 from grovelab.text import one_line, spreadsheet_text
 
@@ -37,13 +37,12 @@ def export_sheet(room: Classroom, assignment: str, target: Path) -> Outcome:
     _require_safe_place(room, target)
     with room.gradebook() as gradebook:
         marks = read_marks(room, gradebook, assignment)
-        answers = answers_in(gradebook, assignment, [mark for mark in marks if not mark.absence])
+        answers = answers_in([mark for mark in marks if not mark.absence])
     outcome = Outcome("No answer is waiting to be marked, so no sheet was written.")
-    outcome.add(
-        "Left out",
-        *(one_line(f"{m.student}: {m.reason}", 500) for m in marks if m.submitted and m.absence),
-    )
-    if rows := _rows(room, assignment, [answer for answer in answers if answer.cell.waits]):
+    left_out = {mark.student: mark.reason for mark in marks if mark.submitted and mark.absence}
+    rows = _rows(room, assignment, [answer for answer in answers if answer.cell.waits], left_out)
+    outcome.add("Left out", *(one_line(f"{who}: {why}", 500) for who, why in left_out.items()))
+    if rows:
         _write(target, rows)
         outcome.headline = (
             f"Wrote {one_line(str(target), 500)}. Answers to mark: {len(rows)}.\n"
@@ -67,13 +66,17 @@ def _require_safe_place(room: Classroom, target: Path) -> None:
             )
 
 
-def _rows(room: Classroom, assignment: str, answers: list[Answer]) -> list[dict[str, str]]:
+def _rows(room: Classroom, assignment: str, answers: list[Answer], left_out: dict[str, str]) -> list[dict[str, str]]:
     """By question, then by text: equal answers come together, and the order names nobody."""
     questions = read_questions(room.course, assignment)
     guides = {question.name: _guide(question) for question in questions}
     rows = []
     for student, own in groupby(answers, key=lambda answer: answer.student):
-        work = read_work(room, assignment, student)
+        try:
+            work = read_work(room, assignment, student)
+        except NotGraded as error:
+            left_out[student] = str(error)
+            continue
         rows += [_row(assignment, a, work) | guides.get(a.question, {}) for a in own]
     places = {question.name: place for place, question in enumerate(questions)}
     return sorted(rows, key=lambda r: (places.get(r["question"], 0), r["answer"], r["id"]))

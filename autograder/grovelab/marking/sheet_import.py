@@ -26,7 +26,7 @@ def import_sheet(
     refused = _disagreements(entries) | {entry.row: entry.fault for entry in entries if entry.fault}
     by_marker: dict[str, list[tuple[int, Answer, Verdict]]] = defaultdict(list)
     with room.gradebook() as gradebook:
-        everyone = answers_in(gradebook, assignment, read_marks(room, gradebook, assignment))
+        everyone = answers_in(read_marks(room, gradebook, assignment))
         answers = {RowId.of(assignment, answer).answer: answer for answer in everyone}
         for entry in entries:
             if entry.id is None or entry.score is None or entry.row in refused:

@@ -1,6 +1,7 @@
 """Reads a filled-in marking sheet, however a spreadsheet saved it."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -79,12 +80,18 @@ def _misshapen(table: Table, header: Row, row: Row, columns: Columns) -> str:
 
 
 def _entry(row: Row, columns: Columns, misshapen: str, is_unicode: bool) -> Entry:
-    id_text, typed, comment, marker = (row[columns.get(title)] for title in (*_NEEDED, "marker"))
-    row_id, number = RowId.parse(id_text), _SCORE.fullmatch(typed)
+    # Each system's way to store an accent or a space must give the same comment.
+    id_text, typed, comment, marker = (
+        unicodedata.normalize("NFC", row[columns.get(title)]).replace("\xa0", " ")
+        for title in (*_NEEDED, "marker")
+    )
+    row_id, number = RowId.parse(id_text), _SCORE.fullmatch(unicodedata.normalize("NFKC", typed))
     score = float(number[1].replace(",", ".")) + 0.0 if number else None  # -0 is 0
     fault = ""
     if misshapen or not (typed or comment):
         fault = misshapen
+    elif not id_text:
+        fault = "It has no id, so it is for no answer."
     elif row_id is None:
         fault = f"Its id, {one_line(id_text, 70)!r}, is not one that `mark --export` wrote."
     elif not typed:
