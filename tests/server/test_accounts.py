@@ -275,6 +275,7 @@ def test_a_student_finds_no_answer(site):
         "grade": [[HW]],
         "report": [[HW]],
         "feedback": [[HW]],
+        "mark": [[HW, "--export", "sheet.csv"], [HW, "--import", "any.csv"]],
         "status": [[], ["--csv"]],
         "import": [[HW, "any.csv"]],
         "export": [[HW, "any.csv"]],

@@ -10,10 +10,10 @@ from pathlib import Path
 from grovelab.classroom.reckoning import read_marks
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.team import is_shared
-from grovelab.classroom.work import Part, Work, read_work
+from grovelab.classroom.work import NotGraded, Part, Work, read_work
 from grovelab.course.layout import Course
 from grovelab.course.rubrics import Question, read_questions
-from grovelab.errors import GrovelabError, NotGraded
+from grovelab.errors import GrovelabError
 from grovelab.lms.outcome import Outcome
 from grovelab.marking.answers import Answer, answers_in
 from grovelab.marking.sheet_ids import RowId
@@ -66,7 +66,9 @@ def _require_safe_place(room: Classroom, target: Path) -> None:
             )
 
 
-def _rows(room: Classroom, assignment: str, answers: list[Answer], left_out: dict[str, str]) -> list[dict[str, str]]:
+def _rows(
+    room: Classroom, assignment: str, answers: list[Answer], left_out: dict[str, str]
+) -> list[dict[str, str]]:
     """By question, then by text: equal answers come together, and the order names nobody."""
     questions = read_questions(room.course, assignment)
     guides = {question.name: _guide(question) for question in questions}
