@@ -17,7 +17,7 @@ import click
 import nbformat
 from nbclient import NotebookClient
 
-from benchmarks import classes
+from benchmarks import classes, feedback
 from benchmarks.measuring import median_wall, timed
 from benchmarks.own_code import own_code_seconds
 from grovelab.course.cells import CHECK_PREFIX
@@ -88,6 +88,14 @@ def _require_marks(root: Path, name: str) -> None:
             raise SystemExit(f"A wrong result: {result}")
 
 
+def feedback_pages(bench: Bench) -> Rows:
+    yield "200 pages", "Stock nbgrader", "`grovelab feedback`", "`generate_feedback`, ours"
+    for name in bench.assignments:
+        root = bench.course(name, bench.students(name, CLASS_SIZE))
+        yield feedback.for_a_class(root, name, CLASS_SIZE)
+    yield from feedback.for_long_answers(bench.course(FIRST, [{}]), FIRST)
+
+
 def at_scale(bench: Bench) -> Rows:
     yield f"`{FIRST}`", "Whole command", "Per submission", "Peak memory"
     for size in (CLASS_SIZE, 10 * CLASS_SIZE):
@@ -156,6 +164,7 @@ def a_students_notebook(bench: Bench) -> Rows:
 
 TABLES: dict[str, Callable[[Bench], Rows]] = {
     "class": a_class,
+    "feedback": feedback_pages,
     "scale": at_scale,
     "command": one_command,
     "notebook": a_students_notebook,

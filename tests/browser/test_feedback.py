@@ -66,7 +66,10 @@ def test_paper_has_every_cause_and_call(pages, new_page, tmp_path):
     assert len(shown) > 25
     page.pdf(path=tmp_path / "page.pdf", format="A4")
     printed = subprocess.run(
-        ["pdftotext", "-raw", tmp_path / "page.pdf", "-"], capture_output=True, text=True, check=True
+        ["pdftotext", "-raw", tmp_path / "page.pdf", "-"],
+        capture_output=True,
+        text=True,
+        check=True,
     ).stdout
     squeezed = re.sub(r"\s", "", printed)
     assert [text for text in shown if re.sub(r"\s", "", text) not in squeezed] == []

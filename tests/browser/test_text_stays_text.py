@@ -122,8 +122,8 @@ def test_no_page_runs_a_students_markup(course, jupyter_lab, new_page, photograp
 
     # As a file, since JupyterLab's own viewer would stop scripts whatever the page held.
     page.goto((course.root / "feedback" / "s01" / HW / f"{HW}.html").as_uri())
-    expect_only_text(page, *in_the_notebook)
-    scroll_to(page.get_by_text("raised:"))
+    expect_only_text(page, "surname", "name", "file", "answer", "heading", "raised")
+    scroll_to(page.locator(".wrong"))
     photograph(page, "feedback")
 
     course.run("grovelab", "report", HW)

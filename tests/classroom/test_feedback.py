@@ -25,7 +25,7 @@ def margins(model, X, y):
 BASE_TWO = "def stump_weight(error):\n    error = min(max(error, 1e-10), 1 - 1e-10)\n"
 BASE_TWO += "    return 0.5 * np.log2((1 - error) / error)"
 MIXED = samples.answers(HW, "loops") | {"margins": RAISES, "stump_weight": BASE_TWO}
-del MIXED["update_weights"]
+del MIXED["reweight"]
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +68,7 @@ def test_the_top_has_the_name_the_mark_and_every_missing_point(marked):
     assert words(page.find(id="mark")) == "0 of 100 so far provisional"
     losses = [words(line) for line in page.select("#losses li")]
     assert sum(float(line.split()[0].lstrip("−")) for line in losses) == pytest.approx(100)
-    for cause in ("stump_weight: the logarithm is to base 2", "2 h late", "update_weights"):
+    for cause in ("stump_weight: the logarithm is to base 2", "2 h late", "reweight"):
         assert any(cause in line for line in losses)
     assert losses[-1].endswith("Still to be marked: edges, noise")
     order = [section["id"] for section in page.select("section[id]")]
