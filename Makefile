@@ -20,7 +20,7 @@ test: $(INSTALLED)
 test-accounts: $(INSTALLED)
 	$(BIN)/pytest -q -x tests/server/test_accounts.py
 
-# Needs chromium on PATH.
+# Needs chromium and pdftotext on PATH.
 test-browser: $(INSTALLED)
 	$(BIN)/pytest -q -m browser tests/browser
 

@@ -109,7 +109,8 @@ def at_scale(bench: Bench) -> Rows:
         )
         again = timed(root, "grovelab", "grade", FIRST).wall
         yield f"`grade` again with nothing changed, {size:,}", f"{again:.1f} s", "", ""
-        for command in ("grovelab status", f"grovelab report {FIRST}", "nbgrader export"):
+        pages = f"grovelab report {FIRST}", f"grovelab feedback {FIRST}"
+        for command in ("grovelab status", *pages, "nbgrader export"):
             yield f"`{command}`, {size:,}", f"{timed(root, *command.split()).wall:.1f} s", "", ""
     for size in (CLASS_SIZE // 2, CLASS_SIZE):
         students = bench.students(FIRST, size)
