@@ -20,6 +20,7 @@ from nbclient import NotebookClient
 from benchmarks import classes, feedback
 from benchmarks.measuring import median_wall, timed
 from benchmarks.own_code import own_code_seconds
+from benchmarks.same_work import copies_found
 from grovelab.course.cells import CHECK_PREFIX
 from tools import samples
 
@@ -109,8 +110,7 @@ def at_scale(bench: Bench) -> Rows:
         )
         again = timed(root, "grovelab", "grade", FIRST).wall
         yield f"`grade` again with nothing changed, {size:,}", f"{again:.1f} s", "", ""
-        pages = f"grovelab report {FIRST}", f"grovelab feedback {FIRST}"
-        for command in ("grovelab status", *pages, "nbgrader export"):
+        for command in ("grovelab status", f"grovelab feedback {FIRST}", "nbgrader export"):
             yield f"`{command}`, {size:,}", f"{timed(root, *command.split()).wall:.1f} s", "", ""
     for size in (CLASS_SIZE // 2, CLASS_SIZE):
         students = bench.students(FIRST, size)
@@ -119,6 +119,12 @@ def at_scale(bench: Bench) -> Rows:
         wall = timed(bench.course(FIRST, students), "grovelab", "grade", FIRST).wall
         label = f"`grade`, {size}, one in ten looping for ever"
         yield label, f"{wall:.1f} s", f"{wall / size * 1000:.0f} ms", ""
+
+
+def same_work(bench: Bench) -> Rows:
+    yield f"`{FIRST}`", "`grovelab report`", "Copies found", "Others named", "Page"
+    for size in (CLASS_SIZE, 10 * CLASS_SIZE):
+        yield f"{size:,}", *copies_found(bench.folder(), FIRST, size, bench.seed)
 
 
 def one_command(bench: Bench) -> Rows:
@@ -167,6 +173,7 @@ TABLES: dict[str, Callable[[Bench], Rows]] = {
     "class": a_class,
     "feedback": feedback_pages,
     "scale": at_scale,
+    "copies": same_work,
     "command": one_command,
     "notebook": a_students_notebook,
 }

@@ -49,6 +49,22 @@ def mistaken_answer(assignment: str, mistake: Mistake) -> dict[str, str]:
     return {mistake.task: "\n".join(line for line in source.split("\n") if " SOLUTION" not in line)}
 
 
+def disguised(cell: str) -> str:
+    """A task's cell as a copier would hand it in: other variables, comments and layout."""
+    module = ast.parse(cell)
+    for function in (node for node in module.body if isinstance(node, ast.FunctionDef)):
+        parts = list(ast.walk(function))
+        own = {part.arg for part in parts if isinstance(part, ast.arg)}
+        own |= {p.id for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Store)}
+        for part in parts:
+            if isinstance(part, ast.arg):
+                part.arg, part.annotation = f"my_{part.arg}", None
+            elif isinstance(part, ast.Name) and part.id in own:
+                part.id = f"my_{part.id}"
+        function.body.insert(0, ast.Expr(ast.Constant("All my own work.")))
+    return ast.unparse(module).replace(":\n", ":  # the next step\n\n")
+
+
 def notebook(
     assignment: str, code: dict[str, str], written: str | None = None, blank: Path | None = None
 ) -> Notebook:

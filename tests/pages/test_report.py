@@ -16,6 +16,7 @@ from tools import samples
 HW = "hw4_adaboost"
 MARKUP = "<img src=x onerror=alert(1)>"
 MISTAKE = next(mistake for mistake in samples.mistakes(HW) if mistake.task == "margins")
+HINT = MISTAKE.hint.replace("`", "")
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +113,7 @@ def test_the_figures_leave_out_those_with_no_mark(page):
 def test_a_mistake_is_named_with_links_to_those_who_made_it(page):
     mistake, observed = page.select(".mistakes li")
     assert "stump_weight: it raises ValueError" in words(observed)
-    assert f"margins: {MISTAKE.hint}" in words(mistake)
+    assert f"margins: {HINT}" in words(mistake)
     opened = [page.select_one(link["href"]).parent.bdi.text for link in mistake.select("a")]
     assert opened == ["late", "mistaken"]
 
@@ -127,7 +128,7 @@ def test_it_says_who_needs_a_person_and_why(page):
 
 def test_a_students_detail_explains_the_mark(page):
     assert "9.25 / 10, set by hand" in words(detail(page, "mistaken"))
-    assert f"Likely cause: {MISTAKE.hint}" in words(detail(page, "mistaken"))
+    assert f"Likely cause: {HINT}" in words(detail(page, "mistaken"))
     assert "Late by 2 h" in words(detail(page, "late"))
     assert not detail(page, "resubmitted").select("dl")
 
@@ -136,7 +137,8 @@ def test_the_page_stands_alone_and_students_text_stays_text(page):
     assert f"ValueError: {MARKUP}" in words(detail(page, "raising"))
     assert f"=1+1, {MARKUP}" in words(detail(page, "raising"))
     assert "\u202e" not in page.text
-    assert not page.select("script, link, [src], [href]:not([href^='#'])")
+    assert len(page.select("script")) == 1
+    assert not page.select("link, [src], [href]:not([href^='#'])")
 
 
 def test_other_users_cannot_read_the_reports(reported):
@@ -152,7 +154,7 @@ def test_each_step_that_is_missing_is_named(course):
     course.hand_in("s01", HW, {})
     text = write_report(room, HW)[0].read_text("utf-8")
     assert "Nobody has a mark yet" in text
-    assert f"run `grovelab grade {HW}`" in text
+    assert f"run <code>grovelab grade {HW}</code>" in text
 
 
 def test_a_report_that_cannot_be_written_says_so(course):

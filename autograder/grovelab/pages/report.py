@@ -1,5 +1,7 @@
 """Reads the gradebook and writes an assignment's report."""
 
+import base64
+import hashlib
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -7,9 +9,11 @@ from grovelab.classroom.reckoning import read_marks
 from grovelab.classroom.room import Classroom
 from grovelab.course.cells import nbgrader_metadata
 from grovelab.errors import GrovelabError
+from grovelab.pages.same_work import passages
 from grovelab.pages.sheet import sheet
 from grovelab.pages.summary import Part, Summary
 from grovelab.pages.templating import render
+from grovelab.samework.finding import find_same_work
 
 
 def write_report(room: Classroom, assignment: str) -> list[Path]:
@@ -23,7 +27,15 @@ def write_report(room: Classroom, assignment: str) -> list[Path]:
             f"Nothing is collected for {assignment}. Run `nbgrader collect {assignment}`, "
             f"then `grovelab grade {assignment}`."
         )
-    summary, folder = Summary(assignment, parts, marks, due_date), room.course.root / "reports"
+    notebooks = {
+        mark.student: room.autograded(assignment, mark.student) / f"{assignment}.ipynb"
+        for mark in marks
+        if not mark.absence
+    }
+    tasks = [part.name for part in parts if part.is_task]
+    same_work = find_same_work(room.course, assignment, tasks, notebooks)
+    summary = Summary(assignment, parts, marks, due_date, same_work)
+    folder = room.course.root / "reports"
     files = {
         folder / f"{assignment}.html": page(summary, room.folders.course_id),
         folder / f"{assignment}.csv": sheet(summary),
@@ -35,8 +47,16 @@ def write_report(room: Classroom, assignment: str) -> list[Path]:
 
 
 def page(summary: Summary, course_id: str) -> bytes:
-    now = datetime.now(UTC).replace(tzinfo=None)
-    return render("report.html", summary=summary, course_id=course_id, now=now).encode()
+    script = render("report.js")
+    return render(
+        "report.html",
+        summary=summary,
+        course_id=course_id,
+        now=datetime.now(UTC).replace(tzinfo=None),
+        passages=passages,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    ).encode()
 
 
 def _parts(room: Classroom, assignment: str) -> list[Part]:

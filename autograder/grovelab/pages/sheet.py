@@ -15,6 +15,7 @@ def sheet(summary: Summary) -> bytes:
         ["student_id", "last_name", "first_name", "email", "status"]
         + [part.name if part.is_task else part.cell for part in parts]
         + ["raw_score", "late_submission_penalty", "score", "max_score", "attention"]
+        + ["same_work_as"]
     )
     for student in summary.students:
         mark = student.mark
@@ -25,6 +26,7 @@ def sheet(summary: Summary) -> bytes:
             [spreadsheet_text(word or "") for word in words]
             + ["" if number is None else f"{number:.12g}" for number in numbers]
             + [spreadsheet_text(" ".join(mark.attention))]
+            + [spreadsheet_text("; ".join(student.same_work_as))]
         )
     # Without the byte order mark, Excel reads the file in the system's old code page.
     return text.getvalue().encode("utf-8-sig")

@@ -9,7 +9,9 @@ from typing import Literal, NamedTuple
 
 from grovelab.classroom.marks import Mark, State
 from grovelab.course.cells import CHECK_PREFIX, QUESTION_PREFIX
+from grovelab.pages.same_work import same_work_as
 from grovelab.results import Result, TaskResult
+from grovelab.samework.finding import SameWork
 
 BANDS = 10
 
@@ -35,6 +37,7 @@ class Row:
     number: int
     """Links go by this, since an id may hold anything."""
     mark: Mark
+    same_work_as: list[str]
 
     @property
     def name(self) -> str:
@@ -47,6 +50,16 @@ class Row:
         if self.mark.absence:
             return "no mark"
         return "provisional" if self.mark.state is State.PROVISIONAL else "marked"
+
+    @cached_property
+    def tags(self) -> list[str]:
+        applies = {
+            self.status: self.status != "marked",
+            "look": self.mark.attention and not self.mark.absence,
+            "late": self.mark.seconds_late,
+            "same work": self.same_work_as,
+        }
+        return [tag for tag, is_so in applies.items() if is_so]
 
     @cached_property
     def total(self) -> float | None:
@@ -130,6 +143,7 @@ class Summary:
         parts: list[Part],
         marks: list[Mark],
         due_date: datetime | None = None,
+        same_work: SameWork | None = None,
     ) -> None:
         self.assignment, self.due_date = assignment, due_date
         self.tasks = [part for part in parts if part.is_task]
@@ -137,11 +151,40 @@ class Summary:
         self.parts = self.tasks + self.questions
         self.max_score = sum(part.points for part in parts)
         in_order = sorted(marks, key=lambda mark: mark.student)
-        self.students = [Row(number, mark) for number, mark in enumerate(in_order, 1)]
+        self.same_work = same_work or SameWork([], [])
+        sources = same_work_as(self.same_work.groups)
+        self.students = [
+            Row(number, mark, sources.get(mark.student, []))
+            for number, mark in enumerate(in_order, 1)
+        ]
+        self._by_id = {student.mark.student: student for student in self.students}
         self.scored = [student for student in self.students if student.total is not None]
         self.totals = [s.total for s in self.students if s.total is not None]
         self.median = median(self.totals) if self.totals else None
         self.mean = _mean(self.totals)
+
+    def rows(self, ids: list[str]) -> list[Row]:
+        return [self._by_id[id] for id in ids]
+
+    def groups_of_same_work(self) -> dict[str, list[int]]:
+        """By student, the groups that they are in, counted from 1."""
+        numbers = defaultdict(list)
+        for number, group in enumerate(self.same_work.groups, 1):
+            for student in group.students:
+                numbers[student].append(number)
+        return dict(numbers)
+
+    def sort_keys(self, student: Row) -> list[str | float | None]:
+        """One for each column of the students' table. None always comes last."""
+        return [
+            student.mark.student,
+            student.name or None,
+            *(student.scores.get(part.cell) for part in self.tasks),
+            student.subtotal(self.tasks),
+            student.subtotal(self.questions),
+            student.total,
+            " ".join(student.tags) or None,
+        ]
 
     def with_status(self, status: str) -> list[Row]:
         return [student for student in self.students if student.status == status]

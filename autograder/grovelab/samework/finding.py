@@ -1,0 +1,90 @@
+"""Compares a class's autograded notebooks, which show what was graded, however it was handed in."""
+
+import re
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from grovelab.autograded.inert import as_typed
+from grovelab.course.cells import ANSWER_PREFIX, CHECK_PREFIX
+from grovelab.course.layout import Course, read_generated, read_source
+from grovelab.course.rubrics import read_questions
+from grovelab.samework.code import same_code
+from grovelab.samework.matches import Group, grouped
+from grovelab.samework.shapes import Shapes
+from grovelab.samework.written import phrases_in, same_answers
+
+_FENCED = re.compile(r"^```.*\n((?s:.*?))^```", re.MULTILINE)
+
+
+class SameWork(NamedTuple):
+    groups: list[Group]
+    not_compared: list[str]
+    """The students whose notebook is missing or damaged."""
+
+
+class _Output(Struct):
+    text: str = ""
+
+
+class _Cell(Struct):
+    """Only these fields are decoded, so pictures cost next to nothing."""
+
+    cell_type: str
+    source: str | list[str]
+    id: str = ""
+    outputs: tuple[_Output, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return self.source if isinstance(self.source, str) else "".join(self.source)
+
+
+class _Notebook(Struct):
+    cells: list[_Cell]
+
+
+def find_same_work(
+    course: Course, assignment: str, tasks: Collection[str], notebooks: Mapping[str, Path]
+) -> SameWork:
+    """`notebooks` is by student."""
+    lesson = _cells(read_generated(course.stub(assignment, ".ipynb")))
+    examples = [code for cell in lesson for code in _FENCED.findall(cell.text)]
+    shapes = Shapes(tasks, _code(lesson) + examples)
+    questions = read_questions(course, assignment)
+    answers: dict[str, dict[str, str]] = {question.cell: {} for question in questions}
+    # An answer may quote the lesson, or paste what one of its experiments prints.
+    quotable = {cell.text for cell in lesson}
+    experiments = {c.id for c in lesson if not c.id.startswith((ANSWER_PREFIX, CHECK_PREFIX))}
+    code, not_compared = {}, []
+    for student, path in sorted(notebooks.items()):
+        try:
+            cells = _cells(path.read_bytes())
+        except (OSError, ValueError):
+            not_compared.append(student)
+            continue
+        code[student] = shapes.of(_code(cells))
+        for cell in cells:
+            if cell.id in answers:
+                answers[cell.id][student] = as_typed(cell.text)
+            elif cell.id in experiments:
+                quotable.update(output.text for output in cell.outputs)
+
+    matches = same_code(code, shapes.of([read_source(course.solution(assignment))]))
+    given = {phrase for text in quotable for phrase in phrases_in(text)}
+    for question in questions:
+        matches += same_answers(question.name, answers[question.cell], question.model_answer, given)
+    return SameWork(grouped(matches), not_compared)
+
+
+def _cells(notebook: bytes) -> list[_Cell]:
+    return msgspec.json.decode(notebook, type=_Notebook).cells
+
+
+def _code(cells: list[_Cell]) -> list[str]:
+    """The answers' cells come first, since they hold the definitions that were graded."""
+    in_order = sorted(cells, key=lambda cell: not cell.id.startswith(ANSWER_PREFIX))
+    return [cell.text for cell in in_order if cell.cell_type == "code"]
