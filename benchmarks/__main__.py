@@ -17,7 +17,7 @@ import click
 import nbformat
 from nbclient import NotebookClient
 
-from benchmarks import classes, feedback
+from benchmarks import classes, feedback, marking
 from benchmarks.measuring import median_wall, timed
 from benchmarks.own_code import own_code_seconds
 from benchmarks.same_work import copies_found
@@ -42,6 +42,10 @@ class Bench:
 
     def course(self, name: str, students: list[classes.Answers]) -> Path:
         return classes.our_course(self.folder(), name, students, self.seed)
+
+    def course_to_mark(self, size: int) -> Path:
+        students, write = self.students(FIRST, size), marking.answer_writer(FIRST, self.seed)
+        return classes.our_course(self.folder(), FIRST, students, self.seed, write)
 
     def students(self, name: str, size: int) -> list[classes.Answers]:
         return classes.make_class(name, size, self.seed, self.loops)
@@ -95,6 +99,17 @@ def feedback_pages(bench: Bench) -> Rows:
         root = bench.course(name, bench.students(name, CLASS_SIZE))
         yield feedback.for_a_class(root, name, CLASS_SIZE)
     yield from feedback.for_long_answers(bench.course(FIRST, [{}]), FIRST)
+
+
+def the_next_answer(bench: Bench) -> Rows:
+    yield "The next answer, in a class of 300", "Median wait", "Longest", "Shorter by"
+    yield from marking.next_answer(bench.course_to_mark(300), FIRST)
+
+
+def opening_the_marking_page(bench: Bench) -> Rows:
+    yield "`grovelab mark`", "Server starts", "First answer", "Opened again", "Next answer"
+    for size in (CLASS_SIZE, 10 * CLASS_SIZE):
+        yield marking.opening(bench.course_to_mark(size), FIRST, size)
 
 
 def at_scale(bench: Bench) -> Rows:
@@ -172,6 +187,8 @@ def a_students_notebook(bench: Bench) -> Rows:
 TABLES: dict[str, Callable[[Bench], Rows]] = {
     "class": a_class,
     "feedback": feedback_pages,
+    "marking": the_next_answer,
+    "opening": opening_the_marking_page,
     "scale": at_scale,
     "copies": same_work,
     "command": one_command,

@@ -4,6 +4,7 @@ import ast
 import base64
 import random
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -39,14 +40,20 @@ def _made_distinct(cell: str, rng: random.Random) -> str:
     return "\n".join(lines)
 
 
-def our_course(root: Path, assignment: str, students: list[Answers], seed: int) -> Path:
+def our_course(
+    root: Path,
+    assignment: str,
+    students: list[Answers],
+    seed: int,
+    write: Callable[[int], str] = lambda number: f"The answer of student {number}. " * 10,
+) -> Path:
     """Whole lessons as students save them: a picture under each experiment, and written answers."""
     timed(root.parent, "grovelab", "init", root.name)
     (root / "autograder" / "seed.txt").write_text(str(seed))
     timed(root, "nbgrader", "generate_assignment", assignment)
     rng = random.Random(seed)
     for number, code in enumerate(students):
-        notebook = samples.notebook(assignment, code, f"The answer of student {number}. " * 10)
+        notebook = samples.notebook(assignment, code, write(number))
         for cell in notebook["cells"]:
             if cell["cell_type"] == "code" and re.match(r"lab\.", "".join(cell["source"])):
                 cell["outputs"] = [picture(PICTURE_BYTES, rng)]

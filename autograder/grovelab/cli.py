@@ -99,6 +99,13 @@ def build(assignments: tuple[str, ...], check: bool, force: bool) -> None:
     if check and stale:
         raise GrovelabError(f"Out of date: {', '.join(stale)}. Run `grovelab build`.")
     click.echo("\n".join(f"Wrote {name}" for name in stale) or "Everything is up to date.")
+    for name in names:
+        if str(course.master(name).relative_to(course.root)) in stale and course.is_graded(name):
+            from grovelab.classroom.room import Classroom
+            from grovelab.marking.rescoring import rescore
+
+            for line in rescore(Classroom.open(course), name):
+                click.echo(line)
 
 
 @main.command()
@@ -334,16 +341,29 @@ def export(assignment: str, gradefile: Path, output: Path | None, **options: Any
 @click.option("--import", "filled", metavar="FILE.csv", type=FILE, help="Save a sheet's marks.")
 @click.option("--marker", metavar="NAME", help="Who gave the imported marks whose rows do not say.")
 @encoding_option
+@click.argument("jupyter_options", nargs=-1, metavar="[-- JUPYTER_OPTIONS]")
 def mark(
-    assignment: str, blank: Path | None, filled: Path | None, marker: str | None, encoding: str
+    assignment: str,
+    blank: Path | None,
+    filled: Path | None,
+    marker: str | None,
+    encoding: str,
+    jupyter_options: tuple[str, ...],
 ) -> None:
-    """Mark the written answers, question by question."""
+    """Mark the written answers, question by question, in the browser or on a sheet.
+
+    Options after -- go to the Jupyter server, as in `-- --no-browser --port 9000`.
+    """
     from grovelab.classroom.room import Classroom
     from grovelab.marking.sheet_export import export_sheet
     from grovelab.marking.sheet_import import import_sheet
 
     if blank and filled:
         raise click.UsageError("Give --export or --import, not both.")
+    if jupyter_options and (blank or filled or not jupyter_options[0].startswith("-")):
+        raise click.UsageError(f"Got unexpected extra argument ({jupyter_options[0]})")
+    if marker and not filled:
+        raise click.UsageError("--marker goes with --import. The page asks for your name itself.")
     course = _course_here()
     assignment = course.require(assignment)
     if blank:
@@ -354,7 +374,9 @@ def mark(
         if not outcome.complete:
             raise SystemExit(1)
     else:
-        raise click.UsageError("Give --export or --import.")
+        from grovelab.marking.serving import open_page
+
+        open_page(Classroom.open(course), assignment, jupyter_options)
 
 
 @main.command()

@@ -66,7 +66,7 @@ def test_a_score_is_blank_until_it_is_final_and_status_leads_the_way(office):
     assert office.status() == (1, 0, 0, 0, GRADE)
     office.grade()
     office.mark("ada", HW, HALF, 5)
-    assert office.status() == (1, 1, 1, 0, "jupyter lab  # Nbgrader > Formgrader")
+    assert office.status() == (1, 1, 1, 0, f"grovelab mark {HW}")
     assert office.scores() == {"ada": None} and office.export()["ada"]["raw_score"] == "85.0"
     page = office.feedback("ada")
     assert "85 of 100 so far provisional" in page and "not marked yet, of" in page

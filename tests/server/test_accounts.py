@@ -259,6 +259,30 @@ def files_with_answers(site, account):
     return [p for p in paths if any(line in text for text in texts_in(p) for line in wanted)]
 
 
+def test_staff_mark_together_and_a_students_server_shows_nothing(site):
+    def server(account):
+        folder = account.home / ".jupyter"
+        account.run("mkdir", "-p", folder)
+        account.write(folder / "nbgrader_config.py", f"c.CourseDirectory.root = '{site.course}'")
+        return jupyter_server(account.bin, account.home, account.home, **account.identity)
+
+    def ask(lab, action, **body):
+        page = {"page": lab.process.pid}
+        return lab.request("POST", f"/grovelab/mark/{HW}/{action}", params=page, json=body).json()
+
+    with server(site.assistant) as one, server(site.instructor) as other:
+        question = ask(one, "open")["questions"][-1]["name"]
+        card, *_ = ask(one, "deal", question=question, want=9)["cards"]
+        dealt = ask(other, "deal", question=question, want=9)
+        assert (dealt["cards"], set(dealt["withOthers"].values())) == ([], {site.assistant.name})
+        for lab, member, score in ((one, site.assistant, 1), (other, site.instructor, 2)):
+            saved = ask(lab, "save", question=question, answers=[card["seen"]], score=score)
+            card = ask(one, "look", question=question, id=card["seen"]["id"])
+            assert (saved["refused"], card["mark"]["marker"]) == ({}, member.name)
+    with server(site.students[0]) as lab, pytest.raises(AssertionError, match="no Grovelab course"):
+        ask(lab, "open")
+
+
 def test_a_student_finds_no_answer(site):
     student = site.students[0]
     notebook = student.home / HW / f"{HW}.ipynb"
@@ -275,7 +299,7 @@ def test_a_student_finds_no_answer(site):
         "grade": [[HW]],
         "report": [[HW]],
         "feedback": [[HW]],
-        "mark": [[HW, "--export", "sheet.csv"], [HW, "--import", "any.csv"]],
+        "mark": [[HW], [HW, "--export", "sheet.csv"], [HW, "--import", "any.csv"]],
         "status": [[], ["--csv"]],
         "import": [[HW, "any.csv"]],
         "export": [[HW, "any.csv"]],

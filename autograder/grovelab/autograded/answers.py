@@ -15,7 +15,8 @@ from grovelab.submission.submission import Submission
 from grovelab.submission.written import WrittenAnswers
 
 # An answer shorter than this may only say where the real one is.
-_POINTER_CHARACTERS = 80
+POINTER_CHARACTERS = 80
+DIGEST_LENGTH = 16
 
 
 def answer_digests(
@@ -48,7 +49,7 @@ def answer_digests(
             own += [found for name, found in cited.items() if name.rpartition("/")[2] in text]
             digests[question] = _digest(own)
             # It is appended, so that a mark stands if such text comes only later.
-            if len(text) < _POINTER_CHARACTERS and loose_prose and not written.misplaced:
+            if len(text) < POINTER_CHARACTERS and loose_prose and not written.misplaced:
                 digests[question] += _digest(loose_prose)
         elif loose_prose or code:
             digests[question] = _digest(loose_prose + code)
@@ -75,4 +76,4 @@ def _texts(cells: Iterable[Cell]) -> list[str]:
 
 
 def _digest(texts: list[str]) -> str:
-    return hashlib.sha256(msgspec.json.encode(texts)).hexdigest()[:16]
+    return hashlib.sha256(msgspec.json.encode(texts)).hexdigest()[:DIGEST_LENGTH]

@@ -57,8 +57,10 @@ class Run:
         states = Counter(mark.state for mark in self.marks)
         yield (
             f"Marks: {states[State.FINAL]} final, {states[State.PROVISIONAL]} with answers to "
-            f"mark in the formgrader, {states[State.ABSENT]} absent."
+            f"mark, {states[State.ABSENT]} absent."
         )
+        if any(mark.has_answers_waiting for mark in self.marks):
+            yield f"To mark them: grovelab mark {name}"
         if not self.setup.confined:
             yield "The code ran unconfined."
         if self.unused_settings:

@@ -178,6 +178,13 @@ class Mark:
         return [cell for cell in self.cells.values() if cell.waits]
 
     @property
+    def has_answers_waiting(self) -> bool:
+        """Written ones, for `grovelab mark`. A task's manual mark is given in the formgrader."""
+        return not self.absence and any(
+            c.row.name.startswith(QUESTION_PREFIX) for c in self.waiting
+        )
+
+    @property
     def has_points(self) -> bool:
         """Whether the gradebook holds some task's points, even if they are out of date."""
         rows = (cell.row for name, cell in self.cells.items() if name.startswith(CHECK_PREFIX))

@@ -68,6 +68,11 @@ class Submitted:
             digests[one_line(name, 4096)] = found
         return digests
 
+    @property
+    def regular_files(self) -> list[str]:
+        """Their relative names. Links are left out."""
+        return [name for name, status in self._files.items() if stat.S_ISREG(status.st_mode)]
+
     @cached_property
     def _files(self) -> dict[str, os.stat_result]:
         """Without checkpoints, which Jupyter writes when staff only look at a notebook."""

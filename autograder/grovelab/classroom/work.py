@@ -45,6 +45,13 @@ class Part(Struct):
         return self.metadata.nbgrader.grade_id
 
     @property
+    def question(self) -> str:
+        """The one that it answers, if any."""
+        return (
+            self.role.removeprefix(QUESTION_PREFIX) if self.role.startswith(QUESTION_PREFIX) else ""
+        )
+
+    @property
     def is_code(self) -> bool:
         return self.cell_type == "code"
 
@@ -81,7 +88,7 @@ class Work:
     def answer(self, question: str) -> list[Part]:
         """The answer's cell, and the code that the student added below it. Empty if it is blank."""
         for index, cell in enumerate(self.cells):
-            if cell.role == QUESTION_PREFIX + question and cell.attachments is not None:
+            if cell.question == question and cell.attachments is not None:
                 return [
                     cell,
                     *takewhile(lambda c: c.is_added and c.is_code, self.cells[index + 1 :]),

@@ -108,7 +108,7 @@ class Course:
             "in it: everyone is then graded again on other data, and marks may move."
         )
         if not path.exists():
-            if self._has_been_graded():
+            if any(map(self.is_graded, self.assignments)):
                 raise GrovelabError(f"{path} is missing, but work was graded with it. {remedy}")
             if not create:
                 return 0
@@ -119,10 +119,10 @@ class Course:
             raise GrovelabError(f"{path} must hold one whole number from 0 to 2**63 - 1. {remedy}")
         return int(text)
 
-    def _has_been_graded(self) -> bool:
+    def is_graded(self, assignment: str) -> bool:
         """Either trace will do, since either folder may have been deleted."""
         traces = ("grovelab-results/{}/*.json", "autograded/*/{}")
-        return any(any(self.root.glob(t.format(name))) for name in self.assignments for t in traces)
+        return any(any(self.root.glob(trace.format(assignment))) for trace in traces)
 
     def generated(self, assignment: str) -> list[Path]:
         """What `grovelab build` makes from the lesson and the solution."""

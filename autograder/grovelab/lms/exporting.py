@@ -156,7 +156,7 @@ class _Filler:
         elif self.is_closed(row):
             note(f"Excused, hidden or locked in {self.sheet.lms}", who)
         elif mark.waiting and not self.partial:
-            problem("HELD BACK: mark their answers in the formgrader, or give --partial", who)
+            problem("HELD BACK: mark their answers with `grovelab mark`, or give --partial", who)
         else:
             return self._written(person, old, mark, score * self.factor)
         return None

@@ -6,10 +6,12 @@ from datetime import datetime
 
 from nbgrader.api import Gradebook
 
+from grovelab.autograded.answers import DIGEST_LENGTH, POINTER_CHARACTERS
 from grovelab.classroom.marks import CellMark, Mark, Wait
 from grovelab.classroom.reckoning import read_marks
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.submitted import digest
+from grovelab.classroom.work import Work
 from grovelab.course.cells import QUESTION_PREFIX
 
 _SENT_BACK = {
@@ -73,6 +75,14 @@ class Answer:
     def is_misplaced(self) -> bool:
         record = self.mark.record
         return bool(record and record.written.get(self.cell.row.name, "") is None)
+
+    def stands_alone(self, work: Work) -> bool:
+        """Not if it is misplaced, or so short that it may only point to other text or a file."""
+        text, record = work.text(self.question), self.mark.record
+        if self.is_misplaced or len(text) >= POINTER_CHARACTERS:
+            return not self.is_misplaced
+        is_any_misplaced = bool(record and None in record.written.values())
+        return not (is_any_misplaced or len(self.cell.answer) > DIGEST_LENGTH)
 
     @property
     def reason(self) -> str:

@@ -8,6 +8,7 @@ from enum import Enum
 
 from nbgrader.api import Gradebook
 
+from grovelab.autograded.answers import DIGEST_LENGTH
 from grovelab.classroom.by_hand import turn_to_write, write_marks
 from grovelab.classroom.notes import Earlier, Note, ticked_score
 from grovelab.classroom.reckoning import read_marks
@@ -15,8 +16,6 @@ from grovelab.classroom.room import Classroom
 from grovelab.course.rubrics import Question, read_questions
 from grovelab.marking.answers import Answer, answers_in
 from grovelab.text import printable
-
-_DIGEST_LENGTH = 16
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ def save_marks(
         for verdict in verdicts:
             answer = answers.get((verdict.student, verdict.question))
             refusal = _refusal(verdict, answer, questions.get(verdict.question))
-            if answer and not refusal and not _is_saved(verdict, answer):
+            if answer and not refusal and not is_saved(verdict, answer):
                 note = _note(verdict, answer, marker)
                 first = notes[verdict.student].setdefault(answer.cell.row.name, note)
                 if (first.score, first.comment) != (note.score, note.comment):
@@ -78,13 +77,13 @@ def _refusal(verdict: Verdict, answer: Answer | None, question: Question | None)
     if answer is None:
         return Refusal.NO_SUCH_ANSWER
     # autograded/answers.py says why a digest may grow.
-    if verdict.digest not in (answer.digest, answer.digest[:_DIGEST_LENGTH]):
+    if verdict.digest not in (answer.digest, answer.digest[:DIGEST_LENGTH]):
         return Refusal.ANSWER_CHANGED
     if verdict.ticks and not (question and _adds_up(verdict, question)):
         return Refusal.RUBRIC_CHANGED
     if not 0 <= verdict.score <= answer.cell.row.points:
         return Refusal.OUT_OF_RANGE
-    if verdict.revision != answer.revision and not _is_saved(verdict, answer):
+    if verdict.revision != answer.revision and not is_saved(verdict, answer):
         return Refusal.NEWER_MARK
     return None
 
@@ -95,7 +94,7 @@ def _adds_up(verdict: Verdict, question: Question) -> bool:
     return ticked_score(question, verdict.ticks, verdict.adjustment) == round(verdict.score, 6)
 
 
-def _is_saved(verdict: Verdict, answer: Answer) -> bool:
+def is_saved(verdict: Verdict, answer: Answer) -> bool:
     """As when a sheet is imported twice, or a page never heard that its save arrived."""
     ticks = answer.cell.note.ticks if answer.cell.note else {}
     return (
@@ -115,7 +114,7 @@ def _note(verdict: Verdict, answer: Answer, marker: str) -> Note:
         _tidy(verdict.comment),
         printable(marker),
         datetime.now(UTC),
-        answer.cell.answer[:_DIGEST_LENGTH],
+        answer.cell.answer[:DIGEST_LENGTH],
         verdict.ticks,
         verdict.adjustment,
         earlier=earlier,

@@ -75,6 +75,8 @@ class _Progress:
                 return f"grovelab grade {name}  # the graders have changed"
         except GrovelabError as error:
             return str(error)
+        if any(mark.has_answers_waiting for mark in self._marks):
+            return f"grovelab mark {name}"
         if self._waiting:
             return "jupyter lab  # Nbgrader > Formgrader"
         if room.is_from_an_lms(name):

@@ -1,0 +1,324 @@
+// The page's state, and what each action does to it.
+
+const BEAT_MS = 5000;
+const RENEW_MS = 30_000; // well within a lease
+const IDLE_MS = 10 * 60_000; // after which this page lets its answers go to other markers
+
+class Marking {
+  server = new Server();
+  form = new Form(() => this.offers.draw());
+  offers = new Offers(this.form);
+  view = new View(this);
+  listing = new Listing((ids) => this.#review(ids));
+  queues = new Map();
+  drafts = new Map(); // by question and answer, what was filled in and left unsaved
+  names = null;
+  whole = null;
+  trouble = "";
+  #shown = null; // the card that the form is for
+  #activeAt = Date.now();
+  #syncedAt = 0;
+  #isSyncDue = false;
+
+  /** Those that change the mark, and so need an answer that can be marked. */
+  marks = {
+    tick: (index) => this.form.toggle(index),
+    all: () => this.form.tickAll(),
+    none: () => this.form.tickNone(),
+    more: () => this.form.adjust(0.5),
+    less: () => this.form.adjust(-0.5),
+    points: () => (this.form.points.focus(), this.form.points.select()),
+    comment: () => this.form.comment.focus(),
+    twins: () => (this.form.twins.checked = !this.form.twins.checked),
+    same: () => this.#fillIn(this.queue.lastGiven),
+    take: () => this.#fillIn(offerOn(this.queue.card)[1]),
+  };
+
+  moves = {
+    save: () => this.#save(),
+    back: () => this.#move(() => this.queue.back()),
+    skip: () => (this.queue.skip(), this.#next()),
+    question: (name) => this.#turnTo(name),
+    nextQuestion: () => this.#turnTo(this.#questionsFromHere()[0].name),
+    previousQuestion: () => this.#turnTo(this.#questionsFromHere().at(-2)?.name),
+    stopReview: () => this.#move(() => (this.queue.review = [])),
+    refresh: () => this.#refresh(),
+    unsaved: () => this.#openRefused(),
+    discard: () => this.#discard(),
+    prompt: () => this.view.toggleReference("prompt"),
+    model: () => this.view.toggleReference("model"),
+    whole: () => this.#toggleWhole(),
+    names: () => this.#toggleNames(),
+    list: () => this.#list(),
+    help: () => byId("help").showModal(),
+    rename: () => ((byId("name").value = this.server.name), byId("naming").showModal()),
+  };
+
+  start() {
+    history.replaceState(null, "", location.pathname + location.hash); // drops the token
+    listenToKeys((action, argument) => this.#act(action, argument), this.offers);
+    for (const kind of ["keydown", "pointermove", "wheel"]) addEventListener(kind, () => this.#wake());
+    addEventListener("pagehide", () => {
+      // Jupyter answers a stale cookie by clearing it, which would sign out the page that follows.
+      if (!this.trouble) this.server.post("leave").catch(() => {});
+    });
+    addEventListener("beforeunload", (event) => {
+      if (this.outbox?.entries.length || this.form.isEdited) event.preventDefault();
+    });
+    byId("name").addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || isComposing(event)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      byId("naming").close();
+    });
+    byId("name").addEventListener("input", () => this.server.rename(byId("name").value));
+    for (const dialog of document.querySelectorAll("dialog")) {
+      dialog.addEventListener("close", () => (byId("answer").focus(), this.view.draw()));
+    }
+    setInterval(() => this.#beat(), BEAT_MS);
+    byId("answer").focus();
+    this.#sync();
+  }
+
+  async #act(action, argument) {
+    if (!this.queue) return;
+    try {
+      if (action in this.moves) await this.moves[action](argument);
+      else if (!byId("form").disabled) this.marks[action](argument);
+    } catch (error) {
+      this.#complain(error);
+    }
+  }
+
+  #complain(error) {
+    this.trouble = error.message;
+    this.view.drawAlerts();
+  }
+
+  // Keeping up with the server
+
+  #wake() {
+    const wasIdle = Date.now() - this.#activeAt > IDLE_MS;
+    this.#activeAt = Date.now();
+    if (wasIdle) this.#sync();
+  }
+
+  #beat() {
+    const isActive = Date.now() - this.#activeAt < IDLE_MS;
+    const isDue = this.trouble || !this.queue?.card || Date.now() - this.#syncedAt > RENEW_MS;
+    if (this.outbox?.pending.length || (isActive && isDue)) this.#sync();
+  }
+
+  /** Sends what is unsaved, renews this page's hold on its answers, and fetches the next few. */
+  #sync() {
+    if (this.#isSyncDue) return;
+    this.#isSyncDue = true;
+    this.server
+      .inTurn(async () => {
+        this.#isSyncDue = false;
+        if (!this.queue) await this.#open();
+        await this.outbox.send();
+        const queue = this.queue;
+        const hand = queue.hand(this.outbox.held(queue.name));
+        const reply = await this.server.post("deal", hand);
+        if (queue === this.queue) {
+          queue.receive(hand, reply);
+          this.offers.all = reply.comments;
+        }
+        Object.assign(this, { progress: reply.progress, leftOut: reply.leftOut, trouble: "" });
+        this.#syncedAt = Date.now();
+        if (reply.edition !== this.edition) await this.#open();
+        this.#show();
+      })
+      .catch((error) => this.#complain(error));
+  }
+
+  /** At the start, and again whenever the lesson has been built with another rubric. */
+  async #open() {
+    const { course, questions, ...standing } = await this.server.post("open");
+    if (!questions.length) throw new Error("This assignment has no written questions.");
+    Object.assign(this, { questions, ...standing });
+    this.outbox ??= new Outbox(this.server, course);
+    const name = this.queue?.name ?? decodeURIComponent(location.hash.slice(1));
+    const waiting = questions.find((question) => this.progress[question.name].waiting);
+    const isRebuilt = Boolean(this.queue);
+    this.#keepDraft();
+    this.#setQuestion(questions.find((question) => question.name === name) ?? waiting ?? questions[0]);
+    this.#show();
+    if (isRebuilt) this.form.object("The rubric has just changed. Look at it again.");
+  }
+
+  // What is on the screen
+
+  #setQuestion(question) {
+    if (!this.queues.has(question.name)) this.queues.set(question.name, new Queue(question.name));
+    Object.assign(this, { question, queue: this.queues.get(question.name) });
+    this.form.showQuestion(question);
+    this.#shown = null;
+    history.replaceState(null, "", `#${question.name}`);
+  }
+
+  #draftKey(card) {
+    return `${this.question.name} ${card.seen.id} ${card.seen.digest}`;
+  }
+
+  #keepDraft() {
+    if (this.#shown && this.form.isEdited) this.drafts.set(this.#draftKey(this.#shown), this.form.mark);
+  }
+
+  #show() {
+    const card = this.queue.card;
+    if (card !== this.#shown) {
+      const draft = card && this.drafts.get(this.#draftKey(card));
+      const isSentBack = card?.waits && card.mark?.score != null;
+      this.form.load(draft ?? (isSentBack ? null : card?.mark));
+      this.form.isEdited = Boolean(draft);
+      this.form.twins.checked = true;
+      this.#shown = card;
+      this.whole = null;
+      if (!document.querySelector("dialog[open]")) byId("answer").focus();
+    }
+    this.view.draw();
+    this.offers.draw();
+  }
+
+  #move(change) {
+    this.#keepDraft();
+    change();
+    this.#show();
+    this.#sync();
+  }
+
+  async #next() {
+    const { review, position, trail } = this.queue;
+    if (review.length && position >= trail.length - 1) await this.#look(review.shift());
+    else this.#move(() => this.queue.forward());
+  }
+
+  /** Fetches one answer as it is now, and shows it. `prepare` may alter its card first. */
+  async #look(id, prepare = () => {}) {
+    const queue = this.queue;
+    const card = await this.server.inTurn(async () => {
+      await this.outbox.send();
+      return this.server.post("look", { question: queue.name, id });
+    });
+    if (queue !== this.queue) return;
+    queue.review = queue.review.filter((other) => !card.twins.some((twin) => twin.id === other));
+    this.#move(() => (prepare(card), queue.jumpTo(card)));
+  }
+
+  #questionsFromHere() {
+    const after = this.questions.indexOf(this.question) + 1;
+    return [...this.questions.slice(after), ...this.questions.slice(0, after)];
+  }
+
+  #turnTo(name) {
+    const question = this.questions.find((other) => other.name === name);
+    if (!question || question === this.question) return;
+    this.#move(() => {
+      this.queue.putDown();
+      this.offers.all = [];
+      this.#setQuestion(question);
+    });
+  }
+
+  // Marks
+
+  async #save() {
+    const { form, queue } = this;
+    const card = queue.card;
+    if (!card) {
+      const next = this.#questionsFromHere().find(({ name }) => this.progress[name].waiting);
+      return queue.isDry && this.#turnTo(next?.name);
+    }
+    if (byId("form").disabled) return;
+    if (card.waits || card.refused || form.isEdited) {
+      if (form.objection) return form.object(form.objection);
+      if (!form.twins.checked) queue.separate();
+      this.outbox.add(queue.name, answersOn(card), form.draft);
+      this.#settle(card);
+      const marker = this.server.name || SETTINGS.account;
+      Object.assign(card, { waits: false, mark: { ...form.mark, marker } });
+      queue.lastGiven = form.mark;
+      this.#sync();
+    }
+    await this.#next();
+  }
+
+  /** Forgets what was left unsaved for a card. */
+  #settle(card) {
+    for (const entry of this.outbox.refused) {
+      const isForIt = entry.question === this.queue.name && entry.answers[0].id === card.seen.id;
+      if (isForIt) this.outbox.remove(entry);
+    }
+    card.refused = null;
+    this.drafts.delete(this.#draftKey(card));
+    this.form.isEdited = false;
+  }
+
+  #fillIn(mark) {
+    if (!mark) return;
+    this.form.load(mark);
+    this.form.edited();
+  }
+
+  async #openRefused() {
+    const entry = this.outbox.refused.find((other) => other !== this.queue.card?.refused);
+    if (!entry) return;
+    const { question, answers, draft } = entry;
+    const ticks = Object.keys(draft.ticks).filter((id) => draft.ticks[id]);
+    this.#turnTo(question);
+    try {
+      await this.#look(answers[0].id, (card) => {
+        Object.assign(card, { refused: entry, twins: [] });
+        this.drafts.set(this.#draftKey(card), { ...draft, ticks });
+      });
+    } catch (error) {
+      const mark = `${counted(draft.score, "point")}, “${draft.comment}”`;
+      if (confirm(`${error.message}\n\nDiscard your unsaved mark of ${mark}?`)) this.outbox.remove(entry);
+      this.view.drawAlerts();
+    }
+  }
+
+  async #discard() {
+    const card = this.queue.card;
+    if (!card?.refused) return;
+    this.#settle(card);
+    await this.#look(card.seen.id);
+  }
+
+  async #refresh() {
+    const card = this.queue.card;
+    if (card) await this.#look(card.seen.id);
+    else this.#move(() => this.queue.skipped.clear());
+  }
+
+  // Looking around
+
+  async #toggleWhole() {
+    const card = this.queue.card;
+    if (!card) return;
+    const wanted = { question: this.queue.name, id: card.seen.id };
+    const whole = this.whole === null ? await this.server.ask("whole", wanted) : null;
+    if (card === this.queue.card) this.whole = whole;
+    this.view.draw();
+  }
+
+  async #toggleNames() {
+    this.names = this.names ? null : await this.server.ask("names");
+    this.view.draw();
+  }
+
+  async #list() {
+    const question = this.question;
+    const rows = await this.server.ask("list", { question: question.name });
+    if (question === this.question) this.listing.show(question, rows, this.names);
+  }
+
+  #review([first, ...rest]) {
+    this.queue.review = rest;
+    this.#look(first).catch((error) => this.#complain(error));
+  }
+}
+
+new Marking().start();
