@@ -62,7 +62,7 @@ def secrets(assignment):
     functions = Reference(COURSE.solution(assignment)).functions.values()
     texts = [function.partition("BEGIN SOLUTION")[2] for function in functions]
     for question in read_questions(COURSE, assignment):
-        texts += [question.model_answer, *(line.text for line in question.lines), question.notes]
+        texts += [question.source, *(line.text for line in question.lines)]
     for path in (COURSE.graders / assignment).glob("test_*.py"):
         texts += [
             ast.unparse(n)

@@ -7,6 +7,7 @@ import stat
 import pytest
 
 from classroom.office import HW, QUESTIONS
+from grovelab.classroom.team import SHARED_MODE, use_personal_umask
 from grovelab.errors import GrovelabError
 from grovelab.marking.answers import read_answers
 from grovelab.marking.sheet_reading import read_sheet
@@ -57,6 +58,14 @@ def test_a_sheet_has_what_a_marker_needs_and_no_name(office):
     assert "Prove that" in half["prompt"] and "Let the old weights" in half["model_answer"]
     assert not any(name in row["id"] for row in rows for name in ("ann", "bob", "cat"))
     assert stat.S_IMODE((office.root / "sheet.csv").stat().st_mode) == 0o600
+
+
+def test_a_shared_courses_sheet_is_the_groups_only_inside_it(office):
+    office.root.chmod(SHARED_MODE)
+    for name, mode in {"sheet.csv": 0o660, "../sheet.csv": 0o600}.items():
+        export(office, name)
+        assert stat.S_IMODE((office.root / name).stat().st_mode) == mode
+    use_personal_umask()
 
 
 def test_work_that_cannot_be_shown_is_left_out_by_name(office):
@@ -143,6 +152,9 @@ def test_answers_stay_text_and_fit_a_cell(office):
         half, edges, noise = (next(c for c in cells if c["id"] == name) for name in QUESTIONS)
         half["source"] = "=1+1 <b>\n![plot](attachment:a.png)"
         half["attachments"] = {"a.png": {"image/png": PICTURE}}
+        code = {"cell_type": "code", "metadata": {}, "source": "print(3)"}
+        printed = {"output_type": "stream", "name": "stdout", "text": "3\n"}
+        cells.insert(cells.index(half) + 1, code | {"outputs": [printed]})
         edges["source"], noise["source"] = "1/2", "so 🌳" * 8000
 
     def misplace(cells):
@@ -152,7 +164,8 @@ def test_answers_stay_text_and_fit_a_cell(office):
     office.submit("fay", written=None, edit=misplace)
     office.grade()
     notes = {row["answer"]: row["note"] for row in export(office)}
-    assert "has a picture" in notes["'=1+1 <b>\n[picture]"] and notes["'1/2"] == ""
+    assert "has a picture" in notes["'=1+1 <b>\n[picture]\n\nprint(3)\n\n[output]\n3"]
+    assert notes["'1/2"] == ""
     assert "may be elsewhere" in notes["My answers are here."]
     long = max(notes, key=len)
     assert "cut short" in notes[long] and 30_000 < len(long.encode("utf-16-le")) / 2 <= 32_767

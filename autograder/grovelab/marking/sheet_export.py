@@ -28,6 +28,7 @@ COLUMNS = (
 )
 # Excel's cell holds 32,767 UTF-16 units, and spills the rest into rows of its own.
 _CELL_UNITS = 32_000
+_CUT = " [cut short]"
 _PICTURE = "[picture]"
 _PICTURE_LINK = re.compile(r"!\[[^\[\]]*\]\((?:attachment:|data:image/)[^()]*\)")
 _NOT_ALL_HERE = "If that matters, leave the score empty: the marking page shows it all."
@@ -95,11 +96,10 @@ def _guide(question: Question) -> dict[str, str]:
 
 def _row(assignment: str, answer: Answer, work: Work) -> dict[str, str]:
     parts = work.elsewhere() if answer.is_misplaced else work.answer(answer.question)
-    text = "\n\n".join(piece for part in parts for piece in _pieces(part))
-    cell = _cell(text)
+    cell = _cell("\n\n".join(piece for part in parts for piece in _pieces(part)))
     return {
         "question": spreadsheet_text(answer.question),
-        "note": _cell(" ".join(filter(None, _notes(answer, text, is_cut=len(cell) < len(text))))),
+        "note": _cell(" ".join(filter(None, _notes(answer, cell)))),
         "answer": cell,
         "id": str(RowId.of(assignment, answer)),
         "out_of": f"{answer.cell.row.points:g}",
@@ -112,7 +112,7 @@ def _pieces(part: Part) -> Iterator[str]:
         yield f"[output]\n{as_text(output['text']).rstrip()}" if "text" in output else _PICTURE
 
 
-def _notes(answer: Answer, text: str, is_cut: bool) -> Iterator[str]:
+def _notes(answer: Answer, cell: str) -> Iterator[str]:
     yield answer.reason
     if answer.score is not None:
         yield f"It had {answer.score:g}."
@@ -121,9 +121,9 @@ def _notes(answer: Answer, text: str, is_cut: bool) -> Iterator[str]:
         yield f'Its comment {fate}: "{answer.comment}"'
     if answer.is_misplaced:
         yield f"Only the cells that the student added are here. {_NOT_ALL_HERE}"
-    elif is_cut:
+    elif cell.endswith(_CUT):
         yield f"It is too long for a cell, and is cut short. {_NOT_ALL_HERE}"
-    elif _PICTURE in text:
+    elif _PICTURE in cell:
         yield f"It has a picture, which a sheet cannot show. {_NOT_ALL_HERE}"
 
 
@@ -132,7 +132,8 @@ def _cell(text: str) -> str:
     inert = spreadsheet_text(text)
     if inert[:1].isdigit() and not any(map(str.isalpha, inert)):
         inert = f"'{inert}"
-    return inert.encode("utf-16-le")[: 2 * _CELL_UNITS].decode("utf-16-le", "ignore")
+    kept = inert.encode("utf-16-le")[: 2 * _CELL_UNITS].decode("utf-16-le", "ignore")
+    return kept if kept == inert else kept + _CUT
 
 
 def _write(target: Path, rows: list[dict[str, str]]) -> None:

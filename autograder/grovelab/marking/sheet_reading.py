@@ -15,7 +15,7 @@ from grovelab.text import one_line
 SHEET_BYTES = 100 * MB
 _NEEDED = ("id", "score", "comment")
 _NO_HEADER = "It has no header with the columns id, score and comment, as `mark --export` writes."
-_SCORE = re.compile(r"'?([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d\d?)?)")
+_SCORE = re.compile(r"'?([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d\d?)?)")
 # Such as #NAME?, #¿NOMBRE? and #ИМЯ?, which is what Excel saves of a comment like "- good".
 _FORMULA_ERROR = re.compile(r"#[¿¡]?[^\W\d][\w/]*[?!]|#N/A|Err:\d+")
 _LOST_LETTERS = re.compile(r"(?<!\S)\?\?")
