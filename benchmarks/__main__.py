@@ -21,6 +21,7 @@ from benchmarks import classes, feedback, marking
 from benchmarks.measuring import median_wall, timed
 from benchmarks.own_code import own_code_seconds
 from benchmarks.same_work import copies_found
+from benchmarks.sheet import round_trip
 from grovelab.course.cells import CHECK_PREFIX
 from tools import samples
 
@@ -184,6 +185,13 @@ def a_students_notebook(bench: Bench) -> Rows:
         yield f"`{name}`", f"{wall:.0f} s", f"{check.total_seconds():.3f} s"
 
 
+def a_marking_sheet(bench: Bench) -> Rows:
+    yield "Students", "Sheet", "`--export`", "`--import`"
+    name = "hw4_adaboost"
+    for size in (CLASS_SIZE, 10 * CLASS_SIZE):
+        yield round_trip(bench.course(name, bench.students(name, size)), name, size)
+
+
 TABLES: dict[str, Callable[[Bench], Rows]] = {
     "class": a_class,
     "feedback": feedback_pages,
@@ -193,6 +201,7 @@ TABLES: dict[str, Callable[[Bench], Rows]] = {
     "copies": same_work,
     "command": one_command,
     "notebook": a_students_notebook,
+    "sheet": a_marking_sheet,
 }
 
 

@@ -257,6 +257,7 @@ def test_a_doubtful_row_is_named_as_the_spreadsheet_numbers_it(read, row, cause)
         (b"PK\x03\x04", "workbook"),
         (CLEAN.encode("cp1252"), "--encoding cp1252, cp949"),
         (b"", "no header"),
+        ("id,score,comment\n", "no rows"),
         ("id,score,comment,score\n", "2 columns called score"),
         ("id,score,remarks\n", "0 columns called comment"),
         (CLEAN.partition("but")[0], "quotation mark"),

@@ -40,6 +40,8 @@ def read_sheet(path: Path, encoding: str) -> list[Entry]:
     try:
         text = read_text(path, encoding, SHEET_BYTES)
         columns, table, header, body = find_header(text, lambda row, _: _columns(row), _NO_HEADER)
+        if not body:
+            raise GrovelabError("It has a header, but no rows.")
         is_unicode = text.startswith("\ufeff") or ("utf" in encoding.lower() and not text.isascii())
         entries = []
         for row in body:
