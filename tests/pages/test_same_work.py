@@ -102,6 +102,16 @@ def test_a_lost_notebook_is_named_and_replaced_work_is_not_compared(graded, tmp_
     assert page.select_one("#same-work .notice + .who").text.strip() == "source"
 
 
+def test_a_class_large_enough_for_several_processes_gives_the_same_groups(graded):
+    def notebook(student):
+        return graded.root / "autograded" / student / HW / f"{HW}.ipynb"
+
+    crowd = {f"s{n:03}": notebook("source") for n in range(100)}
+    notebooks = crowd | {student: notebook(student) for student in ("beginner", "master")}
+    found = find_same_work(samples.COURSE, HW, samples.COURSE.points(HW), notebooks)
+    assert [group.students for group in found.groups] == [["master"], list(crowd)]
+
+
 def test_notebooks_that_the_first_edition_graded_are_compared(tmp_path):
     old = first_edition_course(tmp_path / "course").root / "autograded"
     notebooks = {folder.name: folder / HW / f"{HW}.ipynb" for folder in old.iterdir()}

@@ -1,7 +1,11 @@
 """Compares a class's autograded notebooks, which show what was graded, however it was handed in."""
 
+import os
 import re
-from collections.abc import Collection, Mapping
+import signal
+from collections.abc import Collection, Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,10 +17,11 @@ from grovelab.course.cells import ANSWER_PREFIX, CHECK_PREFIX
 from grovelab.course.layout import Course, read_generated, read_source
 from grovelab.course.rubrics import read_questions
 from grovelab.samework.code import same_code
-from grovelab.samework.matches import Group, grouped
-from grovelab.samework.shapes import Shapes
+from grovelab.samework.matches import Group, Match, grouped
+from grovelab.samework.shapes import Code, Shapes
 from grovelab.samework.written import phrases_in, same_answers
 
+_STUDENTS_PER_PROCESS = 50
 _FENCED = re.compile(r"^```.*\n((?s:.*?))^```", re.MULTILINE)
 
 
@@ -66,18 +71,36 @@ def find_same_work(
         except (OSError, ValueError):
             not_compared.append(student)
             continue
-        code[student] = shapes.of(_code(cells))
+        code[student] = _code(cells)
         for cell in cells:
             if cell.id in answers:
                 answers[cell.id][student] = as_typed(cell.text)
             elif cell.id in experiments:
                 quotable.update(output.text for output in cell.outputs)
 
-    matches = same_code(code, shapes.of([read_source(course.solution(assignment))]))
-    given = {phrase for text in quotable for phrase in phrases_in(text)}
-    for question in questions:
-        matches += same_answers(question.name, answers[question.cell], question.model_answer, given)
-    return SameWork(grouped(matches), not_compared)
+    written: list[Match] = []
+    with _parsing(shapes, list(code.values())) as parsed:
+        given = {phrase for text in quotable for phrase in phrases_in(text)}
+        for asked in questions:
+            written += same_answers(asked.name, answers[asked.cell], asked.model_answer, given)
+        students = dict(zip(code, parsed, strict=True))
+    reference = shapes.of([read_source(course.solution(assignment))])
+    return SameWork(grouped(same_code(students, reference) + written), not_compared)
+
+
+@contextmanager
+def _parsing(shapes: Shapes, code: list[list[str]]) -> Iterator[Iterator[dict[str, Code]]]:
+    """It takes most of the time, so for a large class other processes do it meanwhile."""
+    processes = min(len(code) // _STUDENTS_PER_PROCESS, os.cpu_count() or 1, 8)
+    if processes < 2:
+        yield map(shapes.of, code)
+        return
+    leave_ctrl_c_to_us = signal.SIGINT, signal.SIG_IGN
+    pool = ProcessPoolExecutor(processes, initializer=signal.signal, initargs=leave_ctrl_c_to_us)
+    try:
+        yield pool.map(shapes.of, code, chunksize=10)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _cells(notebook: bytes) -> list[_Cell]:
