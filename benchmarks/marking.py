@@ -23,14 +23,15 @@ _NO_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no
 # The browser's own clock times both, from the event to the first frame drawn once `isReady()`.
 # The start is kept in the session's storage, since the formgrader loads a new page.
 _STOPWATCH = """
-const now = () => performance.timeOrigin + performance.now();
 function stopWhen(isReady) {
-  const frame = () => (isReady() ? setTimeout(stop) : requestAnimationFrame(frame));
-  const stop = () => (window.waited = now() - sessionStorage.started);
-  requestAnimationFrame(frame);
+  window.stopwatch = new Promise((resolve, reject) => {
+    const frame = () => (isReady() ? setTimeout(stop) : requestAnimationFrame(frame));
+    const stop = () => resolve(performance.timeOrigin + performance.now() - sessionStorage.started);
+    requestAnimationFrame(frame);
+    setTimeout(reject, 120_000, "No answer was shown.");
+  });
 }
 function start(event) {
-  window.waited = undefined;
   sessionStorage.started = performance.timeOrigin + event.timeStamp;
 }
 if (location.pathname.startsWith("/formgrader")) {
@@ -111,7 +112,8 @@ def _in_the_formgrader(page: Page, root: Path, name: str) -> list[float]:
         first = min(notebook.id for notebook in gradebook.db.query(SubmittedNotebook))
     waits = []
     with serving(root, "jupyter-server") as server:
-        page.goto(server.link(f"formgrader/submissions/{first}/"))
+        page.goto(server.link("api/status"))  # which signs in
+        page.goto(f"{server.url}formgrader/submissions/{first}/")
         for _ in range(_ANSWERS):
             page.wait_for_timeout(_READING_MS)
             with page.expect_navigation():
@@ -121,7 +123,7 @@ def _in_the_formgrader(page: Page, root: Path, name: str) -> list[float]:
 
 
 def _waited(page: Page) -> float:
-    return float(page.wait_for_function("window.waited").json_value())
+    return float(page.evaluate("stopwatch"))
 
 
 def _gradebook(root: Path) -> Gradebook:
