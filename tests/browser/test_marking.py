@@ -190,6 +190,33 @@ def test_typing_adjusting_going_back_and_looking_over(office, new_page):
         assert office.answer("pupil29").score == 2 != office.answer("pupil28").score
 
 
+def test_two_people_share_one_server_and_skip_to_each_other(office, new_page):
+    with office.gradebook() as gradebook:
+        for student in list(KEYS)[2:]:
+            gradebook.find_grade("question-half", HW, HW, student).manual_score = 1
+        gradebook.db.commit()
+    with mark_command(office) as server:
+        first = Marker(new_page(), server)
+        skipped = first.student()
+        first.page.click("#marker")
+        first.page.keyboard.type("Ada 1")
+        first.press("Enter")
+        first.expect("#marker").to_have_text("Marking as Ada 1")
+        second = Marker(new_page(), server)
+        second.expect("#answer").to_contain_text("has 2 answers open")
+        first.press("ArrowRight")
+        kept = first.student()
+        first.press("a", "Enter")
+        second.expect("#label").to_contain_text("Answer #")
+        assert second.student() == skipped
+        second.page.goto("about:blank")
+        first.expect("#answer").to_contain_text("You skipped some")
+        first.press("r")
+        first.expect("#label").to_contain_text("Answer #")
+        assert first.student() == skipped
+    assert office.answer(kept).marker == "Ada 1 (tess)" and not first.faults
+
+
 def test_a_save_that_conflicts_or_fails_loses_nothing(office, new_page, photograph):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

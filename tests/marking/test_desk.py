@@ -150,6 +150,19 @@ def test_an_edited_lesson_rescores_the_formgrader_and_reaches_an_open_page(offic
     assert page.ask("deal")["edition"] != page.opened["edition"]
 
 
+def test_new_points_stop_the_page_until_the_assignment_is_generated(office):
+    office.tick("cat", "equal")
+    lesson = Course(office.root).lesson(HW)
+    text = lesson.read_text("utf-8").replace('"half" points=6', '"half" points=8')
+    lesson.write_text(text.replace("- 2: (a) shows", "- 4: (a) shows"), "utf-8")
+    office.grovelab("build", HW)
+    assert "generate_assignment" in Page(office, "tess").opened["questions"][0]["fault"]
+    assert office.answer("cat").score == 2
+    office.button("generate_assignment")
+    assert not Page(office, "tess").opened["questions"][0]["fault"]
+    assert office.in_formgrader("cat")[0] == 4
+
+
 @pytest.mark.parametrize("size", [4, 300])
 def test_like_answers_come_together(size):
     kinds = [

@@ -87,8 +87,9 @@ class Work:
 
     def answer(self, question: str) -> list[Part]:
         """The answer's cell, and the code that the student added below it. Empty if it is blank."""
+        role = QUESTION_PREFIX + question
         for index, cell in enumerate(self.cells):
-            if cell.question == question and cell.attachments is not None:
+            if cell.role == role and cell.attachments is not None:
                 return [
                     cell,
                     *takewhile(lambda c: c.is_added and c.is_code, self.cells[index + 1 :]),

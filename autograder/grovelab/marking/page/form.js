@@ -51,12 +51,19 @@ class Form {
   get mark() {
     const score = this.isDecided ? this.score : null;
     const adjustment = this.adjustment || 0;
-    return { score, adjustment, ticks: [...this.ticked], comment: this.comment.value.toWellFormed() };
+    return {
+      score,
+      adjustment,
+      ticks: [...this.ticked],
+      comment: this.comment.value.toWellFormed(),
+    };
   }
 
   /** As the server takes it. */
   get draft() {
-    const ticks = Object.fromEntries(this.question.lines.map(({ id }) => [id, this.ticked.has(id)]));
+    const ticks = Object.fromEntries(
+      this.question.lines.map(({ id }) => [id, this.ticked.has(id)]),
+    );
     return { ...this.mark, ticks };
   }
 
@@ -122,9 +129,11 @@ class Form {
   }
 
   #draw() {
-    byId("lines").querySelectorAll("input").forEach((box, index) => {
-      box.checked = this.ticked.has(this.question.lines[index].id);
-    });
+    byId("lines")
+      .querySelectorAll("input")
+      .forEach((box, index) => {
+        box.checked = this.ticked.has(this.question.lines[index].id);
+      });
     this.points.value = this.isDecided ? this.score : "";
     this.#drawAdjustment();
     this.object("");

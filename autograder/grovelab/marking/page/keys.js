@@ -1,11 +1,31 @@
 // Turns keys and clicks into the actions of marking.js.
 
 const ACTION_OF_KEY = {
-  enter: "save", arrowleft: "back", arrowright: "skip", escape: "stopReview",
-  0: "none", a: "all", s: "same", "+": "more", "=": "more", "-": "less", p: "points", c: "comment",
-  i: "twins", k: "take", u: "unsaved", d: "discard", r: "refresh",
-  q: "prompt", m: "model", w: "whole", l: "list", n: "names", "?": "help",
-  "[": "previousQuestion", "]": "nextQuestion",
+  enter: "save",
+  arrowleft: "back",
+  arrowright: "skip",
+  escape: "stopReview",
+  0: "none",
+  a: "all",
+  s: "same",
+  "+": "more",
+  "=": "more",
+  "-": "less",
+  p: "points",
+  c: "comment",
+  i: "twins",
+  k: "take",
+  u: "unsaved",
+  d: "discard",
+  r: "refresh",
+  q: "prompt",
+  m: "model",
+  w: "whole",
+  l: "list",
+  n: "names",
+  "?": "help",
+  "[": "previousQuestion",
+  "]": "nextQuestion",
 };
 
 // Safari ends a composition before the key that ended it arrives, with this code.
@@ -51,6 +71,13 @@ function listenToKeys(act, offers) {
     if (document.querySelector("dialog[open]") || (inField && isComposing(event))) return;
     if (event.repeat && !inField && !event.key.startsWith("Arrow")) return;
     if ((inField ?? elsewhere)(event)) event.preventDefault();
+  });
+
+  byId("name").addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || isComposing(event)) return;
+    event.preventDefault();
+    event.stopPropagation(); // or, with the dialog closed, it would save
+    byId("naming").close();
   });
 
   document.addEventListener("click", ({ target, detail }) => {

@@ -12,7 +12,9 @@ class Listing {
     this.body = this.dialog.querySelector("tbody");
     byId("search").addEventListener("input", () => this.#draw());
     byId("filter").addEventListener("input", () => this.#draw());
-    this.body.addEventListener("click", ({ target }) => this.#open(target.closest("tr").sectionRowIndex));
+    this.body.addEventListener("click", ({ target }) =>
+      this.#open(target.closest("tr").sectionRowIndex),
+    );
     this.dialog.addEventListener("keydown", (event) => this.#press(event));
     this.dialog.addEventListener("close", () => this.body.replaceChildren()); // it may hold names
   }
@@ -30,16 +32,25 @@ class Listing {
   #filters() {
     const isMarked = (row) => row.mark && !row.waits;
     const markers = new Set(this.rows.filter(isMarked).map((row) => markerOf(row.mark)));
-    const byMarker = [...markers].sort().map((marker) => [
-      `Marked by ${marker}`,
-      (row) => isMarked(row) && markerOf(row.mark) === marker,
-    ]);
+    const byMarker = [...markers]
+      .sort()
+      .map((marker) => [
+        `Marked by ${marker}`,
+        (row) => isMarked(row) && markerOf(row.mark) === marker,
+      ]);
     const byLine = this.question.lines.flatMap(({ id }, index) => [
       [`With line ${index + 1}`, (row) => isMarked(row) && row.mark.ticks.includes(id)],
       [`Without line ${index + 1}`, (row) => isMarked(row) && !row.mark.ticks.includes(id)],
     ]);
     const blank = ["Left blank", (row) => !row.mark && !row.waits];
-    return [["All", () => true], ["Waiting", (row) => row.waits], ["Marked", isMarked], blank, ...byMarker, ...byLine];
+    return [
+      ["All", () => true],
+      ["Waiting", (row) => row.waits],
+      ["Marked", isMarked],
+      blank,
+      ...byMarker,
+      ...byLine,
+    ];
   }
 
   #draw() {
@@ -63,9 +74,18 @@ class Listing {
   }
 
   #cells({ id, text, waits, mark }) {
-    const numbers = this.question.lines.flatMap((line, index) => (mark?.ticks.includes(line.id) ? [index + 1] : []));
+    const numbers = this.question.lines.flatMap((line, index) =>
+      mark?.ticks.includes(line.id) ? [index + 1] : [],
+    );
     const points = waits ? "waiting" : (mark?.score ?? 0);
-    return [labelOf(id, this.names), text, numbers.join(" "), points, mark ? markerOf(mark) : "", mark?.comment ?? ""];
+    return [
+      labelOf(id, this.names),
+      text,
+      numbers.join(" "),
+      points,
+      mark ? markerOf(mark) : "",
+      mark?.comment ?? "",
+    ];
   }
 
   #choose(index) {

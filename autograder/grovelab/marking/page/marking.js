@@ -1,9 +1,5 @@
 // The page's state, and what each action does to it.
 
-const BEAT_MS = 5000;
-const RENEW_MS = 30_000; // well within a lease
-const IDLE_MS = 10 * 60_000; // after which this page lets its answers go to other markers
-
 class Marking {
   server = new Server();
   form = new Form(() => this.offers.draw());
@@ -16,8 +12,6 @@ class Marking {
   whole = null;
   trouble = "";
   #shown = null; // the card that the form is for
-  #activeAt = Date.now();
-  #syncedAt = 0;
   #isSyncDue = false;
 
   /** Those that change the mark, and so need an answer that can be marked. */
@@ -27,7 +21,10 @@ class Marking {
     none: () => this.form.tickNone(),
     more: () => this.form.adjust(0.5),
     less: () => this.form.adjust(-0.5),
-    points: () => (this.form.points.focus(), this.form.points.select()),
+    points: () => {
+      this.form.points.focus();
+      this.form.points.select();
+    },
     comment: () => this.form.comment.focus(),
     twins: () => (this.form.twins.checked = !this.form.twins.checked),
     same: () => this.#fillIn(this.queue.lastGiven),
@@ -37,7 +34,10 @@ class Marking {
   moves = {
     save: () => this.#save(),
     back: () => this.#move(() => this.queue.back()),
-    skip: () => (this.queue.skip(), this.#next()),
+    skip: () => {
+      this.queue.skip();
+      return this.#next();
+    },
     question: (name) => this.#turnTo(name),
     nextQuestion: () => this.#turnTo(this.#questionsFromHere()[0].name),
     previousQuestion: () => this.#turnTo(this.#questionsFromHere().at(-2)?.name),
@@ -51,13 +51,15 @@ class Marking {
     names: () => this.#toggleNames(),
     list: () => this.#list(),
     help: () => byId("help").showModal(),
-    rename: () => ((byId("name").value = this.server.name), byId("naming").showModal()),
+    rename: () => {
+      byId("name").value = this.server.name;
+      byId("naming").showModal();
+    },
   };
 
   start() {
     history.replaceState(null, "", location.pathname + location.hash); // drops the token
     listenToKeys((action, argument) => this.#act(action, argument), this.offers);
-    for (const kind of ["keydown", "pointermove", "wheel"]) addEventListener(kind, () => this.#wake());
     addEventListener("pagehide", () => {
       // Jupyter answers a stale cookie by clearing it, which would sign out the page that follows.
       if (!this.trouble) this.server.post("leave").catch(() => {});
@@ -65,17 +67,18 @@ class Marking {
     addEventListener("beforeunload", (event) => {
       if (this.outbox?.entries.length || this.form.isEdited) event.preventDefault();
     });
-    byId("name").addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || isComposing(event)) return;
-      event.preventDefault();
-      event.stopPropagation();
-      byId("naming").close();
-    });
     byId("name").addEventListener("input", () => this.server.rename(byId("name").value));
     for (const dialog of document.querySelectorAll("dialog")) {
-      dialog.addEventListener("close", () => (byId("answer").focus(), this.view.draw()));
+      dialog.addEventListener("close", () => {
+        byId("answer").focus();
+        this.view.draw();
+      });
     }
-    setInterval(() => this.#beat(), BEAT_MS);
+    keepInTouch({
+      sync: () => this.#sync(),
+      isWaiting: () => this.trouble || !this.queue?.card,
+      isUnsaved: () => this.outbox?.pending.length,
+    });
     byId("answer").focus();
     this.#sync();
   }
@@ -97,18 +100,6 @@ class Marking {
 
   // Keeping up with the server
 
-  #wake() {
-    const wasIdle = Date.now() - this.#activeAt > IDLE_MS;
-    this.#activeAt = Date.now();
-    if (wasIdle) this.#sync();
-  }
-
-  #beat() {
-    const isActive = Date.now() - this.#activeAt < IDLE_MS;
-    const isDue = this.trouble || !this.queue?.card || Date.now() - this.#syncedAt > RENEW_MS;
-    if (this.outbox?.pending.length || (isActive && isDue)) this.#sync();
-  }
-
   /** Sends what is unsaved, renews this page's hold on its answers, and fetches the next few. */
   #sync() {
     if (this.#isSyncDue) return;
@@ -126,7 +117,6 @@ class Marking {
           this.offers.all = reply.comments;
         }
         Object.assign(this, { progress: reply.progress, leftOut: reply.leftOut, trouble: "" });
-        this.#syncedAt = Date.now();
         if (reply.edition !== this.edition) await this.#open();
         this.#show();
       })
@@ -143,7 +133,9 @@ class Marking {
     const waiting = questions.find((question) => this.progress[question.name].waiting);
     const isRebuilt = Boolean(this.queue);
     this.#keepDraft();
-    this.#setQuestion(questions.find((question) => question.name === name) ?? waiting ?? questions[0]);
+    this.#setQuestion(
+      questions.find((question) => question.name === name) ?? waiting ?? questions[0],
+    );
     this.#show();
     if (isRebuilt) this.form.object("The rubric has just changed. Look at it again.");
   }
@@ -163,7 +155,8 @@ class Marking {
   }
 
   #keepDraft() {
-    if (this.#shown && this.form.isEdited) this.drafts.set(this.#draftKey(this.#shown), this.form.mark);
+    if (this.#shown && this.form.isEdited)
+      this.drafts.set(this.#draftKey(this.#shown), this.form.mark);
   }
 
   #show() {
@@ -204,7 +197,10 @@ class Marking {
     });
     if (queue !== this.queue) return;
     queue.review = queue.review.filter((other) => !card.twins.some((twin) => twin.id === other));
-    this.#move(() => (prepare(card), queue.jumpTo(card)));
+    this.#move(() => {
+      prepare(card);
+      queue.jumpTo(card);
+    });
   }
 
   #questionsFromHere() {
@@ -275,7 +271,8 @@ class Marking {
       });
     } catch (error) {
       const mark = `${counted(draft.score, "point")}, “${draft.comment}”`;
-      if (confirm(`${error.message}\n\nDiscard your unsaved mark of ${mark}?`)) this.outbox.remove(entry);
+      if (confirm(`${error.message}\n\nDiscard your unsaved mark of ${mark}?`))
+        this.outbox.remove(entry);
       this.view.drawAlerts();
     }
   }

@@ -40,7 +40,11 @@ class Outbox {
   async send() {
     for (const entry of this.pending) {
       const { question, answers, draft } = entry;
-      const { refused, revisions } = await this.server.post("save", { question, answers, ...draft });
+      const { refused, revisions } = await this.server.post("save", {
+        question,
+        answers,
+        ...draft,
+      });
       this.remove(entry);
       for (const answer of answers) {
         answer.revision = revisions[answer.id] ?? answer.revision;

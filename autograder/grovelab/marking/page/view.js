@@ -3,7 +3,8 @@
 const labelOf = (id, names) => names?.[id] ?? `#${id.slice(0, 6)}`;
 
 function describe(mark) {
-  const when = mark.at && new Date(mark.at).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
+  const when =
+    mark.at && new Date(mark.at).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
   const given = mark.score === null ? "a comment" : counted(mark.score, "point");
   return `${given} from ${markerOf(mark)}${when ? `, ${when}` : ""}`;
 }
@@ -67,9 +68,15 @@ class View {
     this.#replace("trouble", sentence(trouble + (trouble && pending ? kept : "")));
     const refused = outbox?.refused.filter((entry) => entry !== queue.card?.refused) ?? [];
     byId("unsaved").hidden = !refused.length;
-    const cause = refused.length ? `Not saved: ${counted(refused.length, "mark")}. ${refused[0].refusal}` : "";
+    const cause = refused.length
+      ? `Not saved: ${counted(refused.length, "mark")}. ${refused[0].refusal}`
+      : "";
     this.#replace("unsaved-cause", [cause]);
-    byId("saving").textContent = pending ? "Saving…" : outbox && !outbox.refused.length ? "All saved" : "";
+    byId("saving").textContent = pending
+      ? "Saving…"
+      : outbox && !outbox.refused.length
+        ? "All saved"
+        : "";
   }
 
   /** Shows the question or the model answer under the student's, or hides the one shown. */
@@ -114,9 +121,15 @@ class View {
     if (card.fault) add(...sentence(card.fault));
     if (card.refused) {
       const choice = "Your mark is filled in beside it, and Enter saves it now.";
-      add(`Not saved. ${card.refused.refusal} ${choice}`, keyButton("D", "Discard mine", "discard"));
+      add(
+        `Not saved. ${card.refused.refusal} ${choice}`,
+        keyButton("D", "Discard mine", "discard"),
+      );
     } else if (card.isStale) {
-      add("It has been marked or changed since you opened it.", keyButton("R", "Show it as it is now", "refresh"));
+      add(
+        "It has been marked or changed since you opened it.",
+        keyButton("R", "Show it as it is now", "refresh"),
+      );
     }
     const holder = queue.withOthers[card.seen.id];
     if (holder) add(`${holder} has this answer open.`);
