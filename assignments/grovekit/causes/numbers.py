@@ -16,8 +16,8 @@ _FORMULAS: dict[str, tuple[str, Callable[[Array], Array]]] = {
     "square": ("you give the square of the right number", np.square),
     "root": ("you give the square root of the right number", np.sqrt),
     "inverse": ("you give 1 over the right number", np.reciprocal),
-    "natural_log": ("you are off by a factor of ln 2: check the base", lambda x: x * math.log(2)),
-    "binary_log": ("you are off by a factor of ln 2: check the base", lambda x: x / math.log(2)),
+    "natural_log": ("it is off by a factor of ln 2: check the base", lambda x: x * math.log(2)),
+    "binary_log": ("it is off by a factor of ln 2: check the base", lambda x: x / math.log(2)),
 }
 
 
@@ -52,7 +52,7 @@ def _relations(
     for places in range(8) if got.any() else ():
         if _same(got, want.round(places), 1e-12) and places + distinct >= 3:
             to = f"{places} decimal places" if places else "whole numbers"
-            yield Finding("rounded", f"you are right but for rounding to {to}; do not round")
+            yield Finding("rounded", f"your result is right but for rounding to {to}; do not round")
     if got.any() and _same(got, np.trunc(want)) and distinct >= 3:
         text = "the fractions are cut off, as when floats are put into an array of integers"
         yield Finding("truncated", text)
@@ -63,18 +63,18 @@ def _relations(
         is_telling = len(np.unique(values)) > 1 or not _same(values, values.round())
         for sign, size in ((1, "large"), (-1, "small")) if is_telling else ():
             if _same(got, want * values**sign):
-                yield Finding(f"factor:{name}", f"you are too {size} by a factor of {name}")
+                yield Finding(f"factor:{name}", f"your result is too {size} by a factor of {name}")
             if _same(got, want + sign * values):
-                yield Finding(f"offset:{name}", f"you are too {size} by exactly {name}")
+                yield Finding(f"offset:{name}", f"your result is too {size} by exactly {name}")
     ratios, gaps = got / want, got - want
     is_repeated = distinct > 1 and calls > 1
     if _is_constant(ratios, is_repeated) and abs(ratios[0] - 1) > 1e-3:
         yield Finding("factor", f"you give {ratios[0]:.4g} times the right number")
     if _is_constant(gaps, is_repeated) and abs(gaps[0]) > 1e-3:
         size = "large" if gaps[0] > 0 else "small"
-        yield Finding("offset", f"you are too {size} by exactly {abs(gaps[0]):.4g}")
+        yield Finding("offset", f"your result is too {size} by exactly {abs(gaps[0]):.4g}")
     if (abs(gaps) < 1e-3 * np.maximum(abs(want), 1e-2)).all() and got.all():
-        text = "you are only slightly off, as from rounding, float32, or a small constant added"
+        text = "your result is slightly off, as from rounding, float32, or a small constant added"
         yield Finding("slightly_off", text)
 
 

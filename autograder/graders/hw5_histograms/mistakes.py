@@ -20,7 +20,7 @@ HALVED = "your gain is half of ours: the formula here has no factor 1/2"
 NO_PARENT = "the gain must subtract the term of the unsplit node"
 EXACTLY_MIN_LEAF = "a side with exactly min_leaf rows is admissible"
 ONE_SIDE = "min_leaf applies to the right side as well as the left"
-COUNTS_ROWS = "min_leaf counts rows, not the sum of the hessians"
+COUNTS_ROWS = "min_leaf should count rows, not the sum of the hessians"
 ZERO_GAIN = "a gain of exactly 0 is not above 0, so the result should be None"
 NEGATIVE_GAIN = "you return the best cut even when it gains nothing; that calls for None"
 SMALL_GAIN = "a small gain is still a gain: your tolerance around 0 is wider than 1e-9"
@@ -58,12 +58,12 @@ MISTAKES = [
         "~np.isclose(x[:-1], x[1:])",
     ),
     exact(
-        "the threshold is the largest value that goes left, not a midpoint",
+        "the threshold should be the largest value that goes left, not a midpoint",
         "float(x[cuts[first]])",
         "float(x[cuts[first]] + x[cuts[first] + 1]) / 2",
     ),
     exact(
-        "the threshold is the last value that goes left, not the first that goes right",
+        "the threshold should be the last value that goes left, not the first that goes right",
         "x[cuts[first]]",
         "x[cuts[first] + 1]",
     ),
@@ -93,7 +93,9 @@ MISTAKES = [
         "x, running_g, running_h = x[order],",
         "x.sort()\n    running_g, running_h =",
     ),
-    exact("H is the sum of the hessians, not the number of rows", "h[order]", "np.ones(len(x))"),
+    exact(
+        "H should be the sum of the hessians, not the number of rows", "h[order]", "np.ones(len(x))"
+    ),
     exact(HALVED, "float(gains[first])", "float(gains[first]) / 2"),
     exact(NO_PARENT, " - unsplit\n", "\n"),
     exact("lam belongs in the unsplit node's denominator too", "G**2 / (H + lam)", "G**2 / H"),
@@ -143,11 +145,13 @@ MISTAKES = [
         "distinct[1:]",
     ),
     edges(
-        "with few distinct values the edges are the values themselves, not midpoints",
+        "with few distinct values the edges should be the values themselves, not midpoints",
         "distinct[:-1]",
         "(distinct[:-1] + distinct[1:]) / 2",
     ),
-    edges("exactly max_bins distinct values still get a bin each", "<= max_bins", "< max_bins"),
+    edges(
+        "exactly max_bins distinct values should still get a bin each", "<= max_bins", "< max_bins"
+    ),
     edges(
         "compare max_bins with the number of distinct values, not of rows",
         "len(distinct) <=",
@@ -184,7 +188,7 @@ MISTAKES = [
         "np.percentile",
     ),
     edges(
-        "a quantile between two values is interpolated, not the lower of them",
+        "a quantile between two values should be interpolated, not the lower of them",
         LEVELS,
         f"{LEVELS}, method='lower'",
     ),
@@ -200,7 +204,7 @@ MISTAKES = [
         "np.linspace(distinct[0], distinct[-1], max_bins + 1)[1:-1]",
     ),
     edges(
-        "a quantile stays an edge even when it equals the largest value",
+        "a quantile should stay an edge even when it equals the largest value",
         QUANTILES,
         f"np.setdiff1d({QUANTILES}, distinct[-1])",
     ),
@@ -220,15 +224,15 @@ MISTAKES = [
         "len(edges) + 1",
         "0",
     ),
-    values("the missing bin is len(edges) + 1, not -1", "len(edges) + 1", "-1"),
+    values("the missing bin should be len(edges) + 1, not -1", "len(edges) + 1", "-1"),
     values(
         "the missing bin follows from the edges, not from the highest bin in use",
         "len(edges) + 1",
         f"{SEARCH}[~np.isnan(x)].max(initial=0) + 1",
     ),
-    values("bins are numbered from 0, not from 1", SEARCH, f"{SEARCH} + 1"),
+    values("bins should be numbered from 0, not from 1", SEARCH, f"{SEARCH} + 1"),
     values(
-        "values above the last edge have a bin of their own",
+        "values above the last edge should have a bin of their own",
         SEARCH,
         f"np.minimum({SEARCH}, max(len(edges) - 1, 0))",
     ),
@@ -263,19 +267,23 @@ MISTAKES = [
         "(g, h, np",
         "(h, g, np",
     ),
-    build("the third column counts rows, which differs from the sum of h", "np.ones(len(g))", "h"),
+    build(
+        "the third column should count rows, which differs from the sum of h",
+        "np.ones(len(g))",
+        "h",
+    ),
     build(
         "your sums are cut to whole numbers; the histogram must hold floats",
         "np.column_stack(sums)",
         "np.column_stack(sums).astype(int)",
     ),
     build(
-        "a bin holds sums, not means",
+        "a bin should hold sums, not means",
         "return np",
         "sums[:2] = sums[:2] / np.maximum(sums[2], 1)\n    return np",
     ),
     build(
-        "the rows of the missing bin are summed like any others",
+        "the rows of the missing bin should be summed like any others",
         "np.bincount(bins, weights,",
         "np.bincount(bins, weights * (bins < n_bins - 1),",
     ),
@@ -347,17 +355,19 @@ MISTAKES = [
         "(total - left[:, 1:])[..., 2] >=",
     ),
     split(
-        "`bin` is the last bin that goes left, not the first that goes right",
+        "`bin` should be the last bin that goes left, not the first that goes right",
         "int(last_left)",
         "int(last_left) + 1",
     ),
     split(
-        "the left side holds every bin up to `bin`, not that bin alone",
+        "the left side should hold every bin up to `bin`, not that bin alone",
         "np.cumsum(histogram[:-1], axis=0)",
         "histogram[:-1]",
     ),
     split(
-        "the denominators take the sum of h, not the number of rows", "sums[..., 1]", "sums[..., 2]"
+        "the denominators should take the sum of h, not the number of rows",
+        "sums[..., 1]",
+        "sums[..., 2]",
     ),
     split("lam is missing from the gain's denominators", " + lam", ""),
     split(HALVED, "float(gains[first])", "float(gains[first]) / 2"),
@@ -378,12 +388,12 @@ MISTAKES = [
         HISTOGRAM_STOP,
         f"abs(total[0]) < 1e-12 or {HISTOGRAM_STOP}",
     ),
-    tree("a node's value has the opposite sign to its sum of g", VALUE, VALUE[1:]),
+    tree("a node's value should have the opposite sign to its sum of g", VALUE, VALUE[1:]),
     tree(
         "lam belongs in the denominator of a node's value", "(h[rows].sum() + lam)", "h[rows].sum()"
     ),
     tree(
-        "a node's value divides by the sum of h, not by the number of rows",
+        "a node's value should divide by the sum of h, not by the number of rows",
         "h[rows].sum()",
         "len(rows)",
     ),
@@ -459,14 +469,18 @@ MISTAKES = [
         "rows[goes_left], rows[~goes_left]",
         "rows[x <= node.threshold], rows[x > node.threshold]",
     ),
-    tree("a row that lies on the threshold goes left", "x <= node.threshold", "x < node.threshold"),
+    tree(
+        "a row that lies on the threshold should go left",
+        "x <= node.threshold",
+        "x < node.threshold",
+    ),
     tree(
         "missing_left is False in a node whose missing rows go left",
         "node.left = grow(",
         "node.missing_left = False\n        node.left = grow(",
     ),
     tree(
-        "the edges are computed once, from all the rows, and not again in each node",
+        "the edges should be computed once, from all the rows, and not again in each node",
         "found = [",
         "edges[:] = [bin_edges(x, max_bins) for x in X[rows].T]\n"
         "        bins[:] = map(bin_values, X.T, edges)\n"
@@ -515,7 +529,7 @@ MISTAKES = [
         "False, (len",
     ),
     surrogate(
-        "agreement is a share of the counted rows, not a count",
+        "agreement should be a share of the counted rows, not a count",
         "same / len(x)",
         "same",
         "(len(x) - same) / len(x)",
@@ -539,7 +553,9 @@ MISTAKES = [
         BOTH,
         "~np.isnan(X).any(axis=1)",
     ),
-    surrogate("a row that lies on the given threshold goes left", "<= threshold", "< threshold"),
+    surrogate(
+        "a row that lies on the given threshold should go left", "<= threshold", "< threshold"
+    ),
     surrogate(
         "a candidate sends the rows at or below it one way, not only those below",
         "x <= cut",
@@ -569,7 +585,7 @@ MISTAKES = [
         "np.unique(X[~np.isnan(X[:, other]), other])[:-1] if len(x) else []",
     ),
     surrogate(
-        "the candidates are the values themselves, not midpoints",
+        "the candidates should be the values themselves, not midpoints",
         CUTS,
         f"({CUTS} + np.unique(x)[1:]) / 2",
     ),
