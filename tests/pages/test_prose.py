@@ -21,6 +21,14 @@ def parsed(html):
         "<b>bold</b> <script>alert(1)</script> <!-- hidden -->",
         "n_left*gini_left + n_right*gini_right",
         "x**2 + (y - 1)**2",
+        "가중치*오차 + 가중치*손실, η*h(x) + λ*g(x), η**2 + λ**2, __init__",
+        "def f(x):\n    return x\n>>> f([[1,  2],\n       [3, 4]])",
+        "> 0.5 goes right\n>= t does too",
+        "| a | b |\n|--|--|\n| 1 | P(y|x) is lost |",
+        "~~~ so that is all\nof it",
+        "> " * 30 + "deep",
+        "5$ or 6$ each",
+        r"$\def\a#1{\a{#1#1}}\a x$",
         "rules[0](x) and [a](javascript:alert(1))",
         "[1]: Breiman",
         "It costs $5 or $6.",
@@ -55,11 +63,35 @@ def test_tables_lists_and_emphasis_are_drawn():
         ("> $$a\n> + b$$", ["a+b"]),
         ("$$a$$ and $$b$$", ["a", "b"]),
         ("\\begin{align*}\na &= b\n\\end{align*}", ["a=b"]),
+        ("So $$a\n- b$$.", ["a−b"]),
+        ("As \\( a \\) is\n\\[\nb\n+ c\n\\]\nin \\[1\\]", ["a", "b+c"]),
+        (r"$a \implies \text{n_left}$", ["a⟹n_left"]),
+        (r"$$\begin{split} a &= \mbox{b} \end{split} \tag{1}$$", ["a=b(1)"]),
         ("`$a$` and \\$b$", []),
     ],
 )
 def test_formulas_become_mathml(typed, formulas):
     assert [formula.text for formula in parsed(prose(typed)).select("math")] == formulas
+
+
+def test_a_formulas_lines_stay_apart():
+    assert [row.text for row in parsed(prose(r"$$a \\ b$$")).select("mtr")] == ["a", "b"]
+
+
+def test_a_tables_cell_holds_bars_and_line_breaks():
+    page = parsed(prose("| $|T|$ | `a|b` |\n|--|--|\n| $5 | $6<br>each |"))
+    assert [cell.text for cell in page.select("th, td")] == ["|T|", "a|b", "$5", "$6\neach"]
+
+
+def test_a_list_keeps_its_numbers_and_signs():
+    items = parsed(prose("1. a\n3. c\n\n+ 1 for effort\n- 2 for the sign")).select("li")
+    assert [item.get("value") or item["data-sign"] for item in items] == ["1", "3", "+", "-"]
+
+
+def test_a_picture_in_a_tag_is_drawn_and_takes_nothing_else_from_it():
+    page = parsed(prose(f'<img width=9 src="data:image/png;base64,{PIXEL}" onload="a()"> b'))
+    assert page.img.attrs == {"src": f"data:image/png;base64,{PIXEL}", "alt": "A picture"}
+    assert page.text.strip() == "b"
 
 
 def test_pictures_are_in_the_page_or_are_links():

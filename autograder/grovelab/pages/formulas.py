@@ -1,10 +1,9 @@
-"""Finds TeX in Markdown where JupyterLab would, and draws it as MathML, which needs no script."""
+"""Finds TeX in Markdown, and draws it as MathML, which needs no script."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import escape
@@ -14,51 +13,89 @@ from grovelab import limits
 
 # The bound keeps the cost linear however many formulas are left open.
 _SOME = f"{{1,{limits.FORMULA_CHARACTERS}}}"
-_DISPLAYED = rf"\$\$.{_SOME}?\$\$ | \\begin\{{(?P<kind>[a-z]+\*?)\}}.{_SOME}?\\end\{{(?P=kind)\}}"
-_INLINE = rf"\$(?:\\.|[^$\\]){_SOME}+\$(?![0-9])"
-_PRICE = r"\$[0-9][^$\\^_=]{0,200}+(?<=\s)\$"  # "$5 for each $x$"
-_FORMULA = re.compile(rf"{_DISPLAYED} | (?!{_PRICE}){_INLINE}", re.VERBOSE | re.DOTALL)
-_ON_ITS_OWN_LINES = re.compile(rf"(?>{_DISPLAYED})(?=[ \t]*(?:\n|\Z))", re.VERBOSE | re.DOTALL)
-
-# A student's macros may not expand, so that a short formula cannot make a long page.
-_converter = LatexToMathML(
-    allow_unreliable_rendering=True, fancy_error=False, max_expansions=0, id_prefix="formula-"
+_FORMULA = re.compile(
+    rf"""
+    (?P<displayed>
+        \$\$ (?P<a>[^`]{_SOME}?) \$\$
+      | (?!\\\[[\w,]*+\\\])  # an escaped "[1]"
+        \\\[ (?P<b>(?:\\[^][]|[^`\\]){_SOME}+) \\\]
+      | \\begin\{{(?P<kind>[a-z]+\*?)\}} [^`]{_SOME}? \\end\{{(?P=kind)\}}
+    )
+    | \\\( (?P<c>(?:\\[^()]|[^`\\]){_SOME}+) \\\)
+    | (?! \$[0-9][^$\\^_=]{{0,200}}+(?<=\s)\$ | (?<=[0-9])\$\s )  # "$5 for $x$", "5$ or 6$"
+      \$ (?P<d>(?:\\.|[^$`\\]){_SOME}+) \$(?![0-9])
+    """,
+    re.VERBOSE | re.DOTALL,
 )
+_CODE_OR_FORMULA = re.compile(rf"`[^`\n]++` | \\\$ | {_FORMULA.pattern}", _FORMULA.flags)
+_QUOTE_MARKS = re.compile(r"\n(?: *>)+")
+# Control characters, of which `printable` has left none.
+_PIPE, _NEWLINE = "\x01", "\x02"
+
+# What MathJax takes, or people mean, in the converter's spelling.
+_RESPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r"(?<!\\)[%#]": r"\\\g<0>",
+    r"\\mbox\b": r"\\text",
+    r"\\text\w{0,2}\{[^{}]*": lambda text: re.sub(r"(?<!\\)_", r"\\_", text[0]),
+    r"\\tag\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
+    r"(?<=begin|.\\end)\{(?:split|eqnarray\*?)\}": "{aligned}",
+}
+# A student's macros may not expand, so that a short formula cannot make a long page.
+_DEFINITION = re.compile(r"\\[A-Za-z]{0,9}(?:def|command|Declare)")
+_converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False, id_prefix="formula-")
 
 
 def formulas_plugin(markdown: MarkdownIt) -> None:
-    markdown.inline.ruler.before("escape", "formula", _within_a_line)
-    markdown.block.ruler.before("fence", "formula", _on_its_own_lines, {"alt": ["paragraph"]})
+    markdown.inline.ruler.before("escape", "formula", _find)
     markdown.add_render_rule("formula", _draw)
 
 
-def _within_a_line(state: StateInline, silent: bool) -> bool:
+def shielded(text: str) -> str:
+    """So that `$|T|$` ends no table's cell, and a formula's line `+ b` begins no list."""
+
+    def shield(found: re.Match[str]) -> str:
+        typed = found[0]
+        if not found["displayed"]:
+            return typed if "\n" in typed else typed.replace("|", _PIPE)
+        if "\n>" in typed and text.startswith(">", text.rfind("\n", 0, found.start()) + 1):
+            typed = _QUOTE_MARKS.sub("\n", typed)
+        return typed.replace("|", _PIPE).replace("\n", _NEWLINE)
+
+    return _CODE_OR_FORMULA.sub(shield, text)
+
+
+def unshielded(text: str) -> str:
+    return text.replace(_PIPE, "|").replace(_NEWLINE, "\n")
+
+
+def _find(state: StateInline, silent: bool) -> bool:
     found = _FORMULA.match(state.src, state.pos, state.posMax)
     if found:
-        state.pos = found.end()
+        # One that is displayed ends its line anyway.
+        state.pos = found.end() + bool(
+            found["displayed"] and state.src.startswith("\n", found.end())
+        )
         if not silent:
-            state.push("formula", "math", 0).content = found[0]
-    return bool(found)
-
-
-def _on_its_own_lines(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
-    """Without this, a formula's line that starts with `+` would begin a list."""
-    start = state.bMarks[line] + state.tShift[line]
-    found = _ON_ITS_OWN_LINES.match(state.src, start, state.eMarks[end_line - 1])
-    if found and not silent:
-        state.line = line + found[0].count("\n") + 1
-        lines = state.getLines(line, state.line, state.blkIndent, keepLastLF=False)
-        state.push("formula", "math", 0).content = lines.strip()
+            state.push("formula", "math", 0).meta["found"] = found
     return bool(found)
 
 
 def _draw(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
-    typed = tokens[index].content
-    is_displayed = typed.startswith(("$$", "\\begin"))
-    # To TeX, % begins a comment, but "50% of rows" is meant to be read.
-    tex = re.sub(r"(?<!\\)%", r"\\%", typed.strip("$"))
+    found = tokens[index].meta["found"]
+    tex = unshielded(found["a"] or found["b"] or found["c"] or found["d"] or found[0])
+    drawn = _mathml(tex, bool(found["displayed"])) or f"<code>{escape(found[0])}</code>"
+    return f'<span class="formula{" displayed" if found["displayed"] else ""}">{drawn}</span>'
+
+
+def _mathml(tex: str, is_displayed: bool) -> str:
+    """Empty if it cannot be drawn."""
+    if _DEFINITION.search(tex):
+        return ""
+    if "\\\\" in tex and "\\begin" not in tex:  # or its lines would run together
+        tex = rf"\begin{{gathered}}{tex}\end{{gathered}}"
+    for pattern, spelling in _RESPELLINGS.items():
+        tex = re.sub(pattern, spelling, tex)
     try:
-        drawn = _converter.convert_with_local_state(tex, displaystyle=is_displayed)
+        return _converter.convert_with_local_state(tex, displaystyle=is_displayed)
     except LatexError:
-        return f"<code>{escape(typed)}</code>"
-    return f'<span class="formula{" displayed" if is_displayed else ""}">{drawn}</span>'
+        return ""

@@ -7,6 +7,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
+from markdown_it.rules_block import StateBlock, blockquote
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup, escape
@@ -14,37 +15,74 @@ from pygments import token
 from pygments.lexers.python import PythonLexer
 
 from grovelab import limits
-from grovelab.pages.formulas import formulas_plugin
+from grovelab.pages.formulas import formulas_plugin, shielded, unshielded
 from grovelab.text import printable
 
 Attachments = Mapping[str, Mapping[str, str]]
 """As in a notebook's cell: by name, then by media type, in base64."""
 
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,")
-_PICTURE_DATA = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]+")
+_PASTED_PICTURE = re.compile(
+    r"""(?: \]\( | (?P<tag><img\s[^<>]{0,200}?src=["']) )
+    data:(?P<kind>image/(?:png|jpeg|gif|webp));base64,(?P<data>[A-Za-z0-9+/=]++)
+    (?(tag)[^<>]*+>|\))""",
+    re.VERBOSE,
+)
 _WEB = re.compile(r"https?://", re.IGNORECASE)
-_PRODUCT = re.compile(r"(?<=[\w)\]])\*{1,2}(?=[\w(\[])", re.ASCII)
+_NOT_EMPHASIS = re.compile(
+    r"""(?<=[\w)\]]) \* (?=[\w(\[])  # n*gini
+    | (?a: (?<=[\w)\]]) \*\* (?=[\w(\[]) )  # x**n, but not bold type before a Korean particle
+    | (?<=\w) \*\* (?=[0-9])
+    | __[a-z]++__""",
+    re.VERBOSE,
+)
+_LINE_BREAK = re.compile(r"</?br ?/?>(?: *\n)?", re.IGNORECASE)
+_QUOTATION = re.compile(r">(?!=|>>| ?-?[0-9])")  # not "> 0.5", ">= t" or ">>> gini(y)"
+_LANGUAGE = re.compile(r" *+[A-Za-z0-9]*+ *+")
+_TYPED = '<span class="typed">'
 _TOKEN_CLASSES = {
     token.Keyword: "keyword",
     token.Operator.Word: "keyword",
     token.String: "string",
     token.Number: "number",
-    token.Comment: "comment",
+    token.Comment: "code-comment",
 }
 
 
 def prose(text: str, attachments: Attachments | None = None) -> Markup:
     """Markdown, with its formulas and pictures. Put it in an element of class `prose`."""
-    text = printable(text.replace("\r\n", "\n"))
-    if len(text) - sum(map(len, _PICTURE_DATA.findall(text))) > limits.MARKDOWN_CHARACTERS:
+    text, pasted = without_pictures(printable(text.replace("\r\n", "\n")))
+    if len(text) > limits.MARKDOWN_CHARACTERS:
         return Markup("<pre>{}</pre>").format(text)
-    return Markup(_markdown.render(text, {"attachments": attachments or {}}))
+    text, env = shielded(text), {"attachments": {**(attachments or {}), **pasted}}
+    blocks = _markdown.parse(text, env)
+    if _is_whole(text, blocks):
+        return Markup(unshielded(_markdown.renderer.render(blocks, _markdown.options, env)))
+    return Markup(f"<p>{unshielded(_markdown.renderInline(text, env))}</p>")
+
+
+def without_pictures(text: str) -> tuple[str, Attachments]:
+    """Makes attachments of the pictures that are in the text itself, where Colab pastes them."""
+    pasted: dict[str, dict[str, str]] = {}
+
+    def attach(found: re.Match[str]) -> str:
+        name = f"pasted-{len(pasted) + 1}"
+        pasted[name] = {found["kind"]: found["data"]}
+        return f"{'![' if found['tag'] else ''}](attachment:{name})"
+
+    return _PASTED_PICTURE.sub(attach, text), pasted
+
+
+def _is_whole(text: str, blocks: list[Token]) -> bool:
+    """Markdown drops a row's extra cells, words after an opening fence, and what is nested deep."""
+    kept = "".join(b.content + (b.info if _LANGUAGE.fullmatch(b.info) else "") for b in blocks)
+    return sum(map(str.isalnum, kept)) >= sum(map(str.isalnum, text))
 
 
 @lru_cache(maxsize=64)
 def lesson_prose(text: str) -> Markup:
     """A lesson's Markdown, whose lines end wherever its author's editor wrapped them."""
-    return Markup(prose(text).replace(Markup("<br />"), ""))
+    return Markup(str(prose(text)).replace(_TYPED, "<span>"))
 
 
 @lru_cache(maxsize=1024)
@@ -87,6 +125,15 @@ def _coloured_lines(text: str) -> list[str]:
 
 
 class _Renderer(RendererHTML):
+    def renderInline(self, tokens: Sequence[Token], options: Any, env: Any) -> str:
+        """Keeps lines and spaces, for the output and the code that are pasted with no fence."""
+        return f"{_TYPED}{super().renderInline(tokens, options, env)}</span>"
+
+    def list_item_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        """Keeps its number or sign: "3." may be a question's, and "- 1" a deduction."""
+        item = tokens[idx]
+        return f'<li value="{item.info}">' if item.info else f'<li data-sign="{item.markup}">'
+
     def image(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         """A picture elsewhere becomes a link, so that opening a page tells nobody."""
         source, text = str(tokens[idx].attrs["src"]), tokens[idx].content
@@ -109,12 +156,11 @@ class _Renderer(RendererHTML):
 class _Markdown(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         """Anything else, such as `rules[0](x)`, is left as text."""
-        return bool(_WEB.match(url) or _PICTURE.match(url) or url.startswith("attachment:"))
+        return bool(_WEB.match(url) or url.startswith("attachment:"))
 
 
-def _product(state: StateInline, silent: bool) -> bool:
-    """The stars in `n*gini + m*gini` or `x**2 + y**2` are not emphasis."""
-    found = _PRODUCT.match(state.src, state.pos, state.posMax)
+def _not_emphasis(state: StateInline, silent: bool) -> bool:
+    found = _NOT_EMPHASIS.match(state.src, state.pos, state.posMax)
     if found:
         state.pos = found.end()
         if not silent:
@@ -122,7 +168,25 @@ def _product(state: StateInline, silent: bool) -> bool:
     return bool(found)
 
 
-_markdown = _Markdown("commonmark", {"html": False, "breaks": True}, renderer_cls=_Renderer)
-# As a reference, the line "[1]: Breiman" would vanish.
-_markdown.enable(["table", "strikethrough"]).disable("reference").use(formulas_plugin)
-_markdown.inline.ruler.before("emphasis", "product", _product)
+def _line_break(state: StateInline, silent: bool) -> bool:
+    """`<br>` is how people end a line in a notebook, and the only way in a table."""
+    found = _LINE_BREAK.match(state.src, state.pos, state.posMax)
+    if found:
+        state.pos = found.end()
+        if not silent:
+            state.push("text", "", 0).content = "\n"
+    return bool(found)
+
+
+def _quotation(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    is_one = _QUOTATION.match(state.src, state.bMarks[line] + state.tShift[line])
+    return bool(is_one) and blockquote(state, line, end_line, silent)
+
+
+_markdown = _Markdown("commonmark", {"html": False}, renderer_cls=_Renderer)
+_markdown.enable(["table", "strikethrough"]).use(formulas_plugin)
+# These would drop the line "[1]: Breiman", the rule under pasted output, and indentation.
+_markdown.disable(["reference", "lheading", "newline"])
+_markdown.inline.ruler.before("emphasis", "not_emphasis", _not_emphasis)
+_markdown.inline.ruler.before("autolink", "line_break", _line_break)
+_markdown.block.ruler.at("blockquote", _quotation, {"alt": ["paragraph", "blockquote", "list"]})
