@@ -1,4 +1,4 @@
-"""Keeps students' text from acting as anything but text."""
+"""Keeps students' text from acting as anything but text, and writes points."""
 
 import re
 
@@ -14,6 +14,10 @@ def printable(text: str) -> str:
 def one_line(text: str, width: int = 200) -> str:
     line = printable(text[:width]).replace("\n", "\\n")
     return line if len(text) <= width else line + " ..."
+
+
+def points(score: float | None, decimals: int = 2) -> str:
+    return "–" if score is None else f"{round(score, decimals):g}"
 
 
 def spreadsheet_text(text: str) -> str:

@@ -85,3 +85,18 @@ def test_a_call_is_copied_by_keyboard_and_formulas_are_drawn(pages, new_page):
     assert page.evaluate("navigator.clipboard.readText()") == task.locator(".call").text_content()
     above, below = (part.bounding_box() for part in page.locator(".answer mfrac > *").all()[:2])
     assert above["y"] + above["height"] <= below["y"]
+
+
+def test_nothing_runs_into_its_neighbour_and_the_line_at_fault_is_spoken(pages, new_page):
+    page = new_page()
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(pages["mixed"])
+    assert page.locator("#losses b").evaluate_all(
+        "all => all.every(e => e.scrollWidth <= e.clientWidth)"
+    )
+    assert page.locator(".code .comment").count() == 0 < page.locator(".code-comment").count()
+    browser = page.context.new_cdp_session(page)
+    names = [
+        n.get("name", {}).get("value") for n in browser.send("Accessibility.getFullAXTree")["nodes"]
+    ]
+    assert "Look at line 2: " in names

@@ -146,7 +146,46 @@ def test_an_answer_in_another_cell_is_shown_and_is_not_called_missing(marked):
     marked.submit("cy", edit=elsewhere("It is one half."))
     marked.grade()
     page = marked.feedback("cy")
-    assert "What you wrote elsewhere It is one half." in page and "gave no answer" not in page
+    assert "What you wrote elsewhere It is one half." in page and "There is no answer" not in page
+
+
+def test_text_that_a_note_says_is_shown_is_shown(marked):
+    folder = marked.submit("cy")
+    samples.save(samples.notebook(HW, {}, "A first draft."), folder / "draft.ipynb")
+    marked.grade()
+    page = marked.feedback("cy")
+    assert "is shown at the end" in page and "What you wrote elsewhere A first draft." in page
+
+
+def test_the_code_shown_reaches_constants_and_scripts_and_follows_magics(marked):
+    code = {
+        "stump_weight": "K = 2\ndef stump_weight(error):\n    return K * error",
+        "margins": "import helpers\ndef margins(model, X, y):\n    return helpers.first(y)",
+        "reweight": "!echo a \\\n  b\ndef reweight(*arguments):\n    x = 1\n    return x.nothing",
+    }
+    (marked.submit("cy", RIGHT | code) / "helpers.py").write_text("def first(y):\n    return y")
+    marked.grade()
+    marked.grovelab("feedback", HW)
+    page = page_of(marked, "cy")
+    assert "K = 2" in page.find(id="check-stump_weight").text
+    assert "def first(y):" in page.find(id="check-margins").text
+    assert words(page.find(id="check-reweight").mark) == "return x.nothing"
+
+
+def test_a_markers_mark_keeps_the_cause_and_the_losses_add_up(marked):
+    marked.mark_all("ada", 5.5)
+    marked.mark("ada", HW, "check-stump_weight", 4.25)
+    marked.mark("ada", HW, "check-reweight", 1)
+    with marked.gradebook() as gradebook:
+        gradebook.find_grade(HALF, HW, HW, "ada").extra_credit = 2
+        gradebook.db.commit()
+    marked.grovelab("feedback", HW)
+    page = page_of(marked, "ada")
+    losses = [words(line).replace("−", "-") for line in page.select("#losses li")]
+    assert losses[0].startswith("-3.75 stump_weight (set by a marker): the logarithm")
+    assert losses[1] == "-9 reweight (set by a marker): not attempted"
+    total = 100 + sum(float(line.split()[0]) for line in losses)
+    assert total == float(page.select_one("#mark b").text) == marked.scores()["ada"]
 
 
 def test_an_answer_of_spaces_stops_no_page(marked):

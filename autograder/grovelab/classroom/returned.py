@@ -96,19 +96,22 @@ class FeedbackDates:
 def stamp(mark: Mark) -> str:
     """The first line of a feedback page. It changes with all that the page says of the mark."""
     cells = [
-        (name, cell.score, cell.row.points, cell.waits, cell.is_by_hand, mark.comments.get(name))
-        for name, cell in sorted(mark.cells.items())
+        (name, c.score, c.row.points, c.row.extra_credit, c.waits, c.is_by_hand)
+        for name, c in sorted(mark.cells.items())
     ]
     person = mark.student, mark.first_name, mark.last_name
-    lateness = mark.penalty, mark.penalty and mark.seconds_late, mark.held_back
-    shown = person, mark.absence, lateness, cells, mark.basis and mark.basis.notebook
+    comments = sorted(mark.comments.items())
+    lateness = mark.timestamp, mark.penalty, mark.penalty and mark.seconds_late, mark.held_back
+    shown = person, mark.absence, lateness, cells, comments, mark.basis and mark.basis.notebook
     return f"{_STAMP}{digest(msgspec.json.encode(shown))} -->\n"
 
 
 def has_current_page(room: Classroom, assignment: str, mark: Mark) -> bool:
     """An exporter of the course's own leaves no stamp, so its pages are taken on trust."""
     try:
-        with page_path(room, assignment, mark.student).open(encoding="utf-8") as page:
+        with page_path(room, assignment, mark.student).open(
+            encoding="utf-8", errors="replace"
+        ) as page:
             line = page.readline(100)
     except FileNotFoundError:
         return False

@@ -1,6 +1,7 @@
 """The student's own code that feedback shows for a failed task."""
 
 import ast
+from collections.abc import Iterator
 
 from grovelab.course.cells import GIVEN_PREFIX
 from grovelab.results import Excerpt, Line
@@ -21,13 +22,27 @@ def excerpts(task: str, submission: Submission, at_fault: list[Line]) -> list[Ex
         for statement in submission.statements
         if statement.cell.place == line.place and line.number in _span(statement)
     ]
-    helpers = [
-        statement
-        for statement in submission.with_helpers(task)
-        if statement.is_definition and not statement.cell.grade_id.startswith(GIVEN_PREFIX)
+    used = [
+        s for s in submission.with_helpers(task) if not s.cell.grade_id.startswith(GIVEN_PREFIX)
     ]
-    shown = list(dict.fromkeys([submission.answers[task][0], *holders, *helpers]))
+    helpers = [s for s in [*used, *_from_modules(used, submission)] if s.is_definition]
+    constants = [s for s in used if isinstance(s.node, ast.Assign | ast.AnnAssign)]
+    shown = list(dict.fromkeys([submission.answers[task][0], *holders, *helpers, *constants]))
     return [_excerpt(statement, at_fault) for statement in shown[:_MOST_DEFINITIONS]]
+
+
+def _from_modules(statements: list[Statement], submission: Submission) -> Iterator[Statement]:
+    """What `helpers.f` and `from helpers import f as g` stand for, in the student's scripts."""
+    names, scripts = [], submission.programs.imported
+    for part in (part for s in statements if s.node for part in ast.walk(s.node)):
+        match part:
+            case ast.Attribute(ast.Name(module), name) if module in scripts:
+                names.append(name)
+            case ast.ImportFrom(module, aliases) if module in scripts:
+                names += [alias.name for alias in aliases if alias.asname]
+    places = {cell.place for work in scripts.values() for cell in work.document.cells}
+    for name in dict.fromkeys(names):
+        yield from (s for s in submission.binders.get(name, ()) if s.cell.place in places)
 
 
 def _excerpt(statement: Statement, at_fault: list[Line]) -> Excerpt:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from grovelab.classroom.clock import duration, local_time
 from grovelab.pages.prose import code, lesson_prose, numbered_code, prose, sentence
-from grovelab.text import printable
+from grovelab.text import points, printable
 
 
 def render(template: str, **values: object) -> str:
@@ -28,7 +28,7 @@ def environment() -> Environment:
         auto_reload=False,
     )
     made.filters |= {
-        "points": _points,
+        "points": points,
         "percent": _percent,
         "counted": _counted,
         "duration": duration,
@@ -52,10 +52,6 @@ def _script(name: str) -> Markup:
 def _script_hash(name: str) -> str:
     """What a page's content security policy lists, so that no other script can run."""
     return f"sha256-{base64.b64encode(hashlib.sha256(_script(name).encode()).digest()).decode()}"
-
-
-def _points(score: float | None, decimals: int = 2) -> str:
-    return "–" if score is None else f"{round(score, decimals):g}"
 
 
 def _percent(part: int, whole: int) -> str:

@@ -14,6 +14,7 @@ _CELL_MAGIC = re.compile(r"\A(\s*)%%(\w+).*")
 _MAGICS_THAT_RUN_PYTHON = {"time", "timeit", "capture", "prun", "px", "python", "python3"}
 _TIME_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
 _RUN_MAGIC = re.compile(r"""^%run +(?:-\w+ +)*["']?(?:\S*/)?(\w+)(?:\.py)?["']? *$""", re.MULTILINE)
+_CONTINUED_MAGIC = re.compile(r"^[ \t]*[%!](?:.*\\\n)+.*", re.MULTILINE)
 _STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _MAYBE_IPYTHON = re.compile(r"^[ \t]*([%!?]|>>>|In \[)|=[ \t]*[%!]|\?[ \t]*$", re.MULTILINE)
 # Spaces, and the invisible characters that come with text pasted from a web page or a PDF.
@@ -122,11 +123,16 @@ def _parse_with_magics(text: str, first_line: int, allowance: Allowance) -> list
 
         try:
             with warnings.catch_warnings(action="ignore"):
-                python = TransformerManager().transform_cell(text)
+                python = TransformerManager().transform_cell(_CONTINUED_MAGIC.sub(_joined, text))
         except Exception:
             raise error from None
         blank_lines = text[: len(text) - len(text.lstrip())].count("\n")  # IPython drops them
         return _parse("\n" * blank_lines + python, first_line)
+
+
+def _joined(magic: re.Match[str]) -> str:
+    """IPython would join its lines too, but move up all those below."""
+    return magic[0].replace("\\\n", " ") + "\n" * magic[0].count("\n")
 
 
 def _parse(text: str, first_line: int) -> list[Parsed | Broken]:

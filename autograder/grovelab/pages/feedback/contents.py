@@ -56,7 +56,7 @@ class Task(Item):
 
     @property
     def has_more_to_say(self) -> bool:
-        return self.status == "failed" or not self.is_plain
+        return self.status not in ("passed", "not_attempted") or not self.is_plain
 
 
 @dataclass
@@ -88,6 +88,13 @@ class Feedback:
         """The student's, as the gradebook has it."""
         return ", ".join(filter(None, (self.mark.last_name, self.mark.first_name)))
 
+    @property
+    def notes(self) -> list[str]:
+        """A failed grader's note says that there is no mark, but a person may have given one."""
+        result = self.mark.result
+        is_outdated = result and result.status == "grader_error" and not self.mark.absence
+        return result.notes if result and not is_outdated else []
+
 
 def feedback_on(room: Classroom, assignment: str, mark: Mark) -> Feedback:
     feedback = Feedback(room.folders.course_id, assignment, mark)
@@ -104,7 +111,8 @@ def feedback_on(room: Classroom, assignment: str, mark: Mark) -> Feedback:
             feedback.tasks.append(Task(cell, comment, results.get(cell.title)))
         else:
             feedback.questions.append(_question(mark, cell, comment, work))
-    if any(question.is_elsewhere for question in feedback.questions):
+    remarks = [remark.id for remark in mark.result.remarks] if mark.result else []
+    if "text_in_other_file" in remarks or any(q.is_elsewhere for q in feedback.questions):
         feedback.elsewhere = [cell for cell in work.elsewhere() if not cell.is_code]
     return feedback
 

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from grovelab.classroom.clock import duration, local_time
 from grovelab.classroom.marks import Mark
+from grovelab.classroom.work import Part
 from grovelab.pages.feedback.contents import Feedback, Item, Question, Task
-from grovelab.text import printable
+from grovelab.pages.prose import without_pictures
+from grovelab.text import points, printable
 
 
 class Passage(NamedTuple):
@@ -28,8 +30,8 @@ def _passages(feedback: Feedback) -> Iterator[Passage]:
     heading = f"# Feedback on {feedback.assignment}"
     who = " · ".join(filter(None, [feedback.name, mark.student]))
     yield Passage("\n\n".join([heading, *_verdict(mark)]), who)
-    if mark.result and mark.result.notes:
-        yield Passage("## About what you handed in", "\n".join(mark.result.notes))
+    if feedback.notes:
+        yield Passage("## About what you handed in", "\n".join(feedback.notes))
     for task in feedback.tasks:
         if task.has_more_to_say:
             yield from _on_task(task)
@@ -38,6 +40,8 @@ def _passages(feedback: Feedback) -> Iterator[Passage]:
             yield Passage(f"## {title}\n\n" + "\n".join(f"- {_title(task)}" for task in tasks))
     for question in feedback.questions:
         yield from _on_question(question)
+    if feedback.elsewhere:
+        yield Passage("## What you wrote elsewhere", _text(feedback.elsewhere))
 
 
 def _verdict(mark: Mark) -> Iterator[str]:
@@ -45,9 +49,9 @@ def _verdict(mark: Mark) -> Iterator[str]:
         yield "No mark yet; that is not a zero. Ask your instructor how to hand it in again."
         return
     state = "so far: some answers are still to be marked" if mark.waiting else "(final)"
-    yield f"Your mark is {_points(mark.score_so_far)} of {_points(mark.max_score)} {state}."
+    yield f"Your mark is {points(mark.score_so_far)} of {points(mark.max_score)} {state}."
     if mark.penalty:
-        yield f"It was {duration(mark.seconds_late)} late. The penalty is {_points(mark.penalty)}."
+        yield f"It was {duration(mark.seconds_late)} late. The penalty is {points(mark.penalty)}."
     if mark.held_back:
         yield f"Your later work, of {local_time(mark.held_back)}, came too late to be counted."
 
@@ -61,10 +65,14 @@ def _on_task(task: Task) -> Iterator[Passage]:
 def _on_question(question: Question) -> Iterator[Passage]:
     yield Passage(f"## {_title(question)}\n\n{question.prompt}")
     if question.answer:
-        yield Passage("Your answer:", "\n\n".join(cell.text for cell in question.answer))
+        yield Passage("Your answer:", _text(question.answer))
     else:
         yield Passage("No answer was found under this question.")
     yield from _comment(question)
+
+
+def _text(cells: list[Part]) -> str:
+    return without_pictures("\n\n".join(cell.text for cell in cells))[0]
 
 
 def _comment(item: Item) -> Iterator[Passage]:
@@ -74,9 +82,5 @@ def _comment(item: Item) -> Iterator[Passage]:
 
 def _title(item: Item) -> str:
     cell = item.cell
-    given = "still to be marked, out" if cell.waits or cell.score is None else _points(cell.score)
-    return f"`{item.name}`: {given} of {_points(cell.row.points)}"
-
-
-def _points(score: float) -> str:
-    return f"{round(score, 2):g}"
+    given = "still to be marked, out" if cell.waits or cell.score is None else points(cell.score)
+    return f"`{item.name}`: {given} of {points(cell.row.points)}"
