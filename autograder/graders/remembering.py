@@ -2,15 +2,14 @@
 
 import functools
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-T = TypeVar("T")
 _MOST_KEPT = 2000
 
 
-def remembered(function: Callable[..., T]) -> Callable[..., T]:
+def remembered[T](function: Callable[..., T]) -> Callable[..., T]:
     """Like `functools.cache`, for positional arguments that may be arrays."""
     kept: dict[Hashable, T] = {}
 

@@ -23,15 +23,15 @@ class Call:
     text: str | None = None
     counts_draws: bool = False
 
-    def verified_by(self, verify: Verify) -> "Call":
+    def verified_by(self, verify: Verify) -> Call:
         """Judge this call by its own rule, such as a lecture's figure."""
         return replace(self, verify=verify)
 
-    def shown_as(self, text: str) -> "Call":
+    def shown_as(self, text: str) -> Call:
         """Python that makes the same call, for one whose arguments are too long to print."""
         return replace(self, text=text)
 
-    def with_exact_draws(self) -> "Call":
+    def with_exact_draws(self) -> Call:
         """The generator must be left as the reference leaves it, since the caller draws next."""
         return replace(self, counts_draws=True)
 

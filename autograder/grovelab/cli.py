@@ -1,4 +1,4 @@
-"""The `grovelab` command. Each subcommand imports what it needs, so that `--help` is quick."""
+"""The `grovelab` command. Its imports are lazy, so that a subcommand loads only what it uses."""
 
 import gc
 import importlib.util
@@ -8,10 +8,36 @@ from pathlib import Path
 from typing import Any
 
 import click
+lazy import msgspec
 
 from grovelab.classroom.team import use_umask_for
 from grovelab.course.layout import Course
 from grovelab.errors import GrovelabError, explain
+lazy from grovelab import results, terminal
+lazy from grovelab.authoring.audit import audit
+lazy from grovelab.authoring.build import build
+lazy from grovelab.classroom.batch import grade_class
+lazy from grovelab.classroom.blank import class_setup
+lazy from grovelab.classroom.room import Classroom
+lazy from grovelab.classroom.settings import FeedbackSettings, Settings
+lazy from grovelab.installing.cache import shipped_course
+lazy from grovelab.installing.init import init
+lazy from grovelab.installing.upgrade import upgrade
+lazy from grovelab.lms.download import open_download
+lazy from grovelab.lms.exporting import export_marks
+lazy from grovelab.lms.gradefile import read_grade_file
+lazy from grovelab.lms.importing import import_download
+lazy from grovelab.marking.rescoring import rescore
+lazy from grovelab.marking.serving import open_page
+lazy from grovelab.marking.sheet_export import export_sheet
+lazy from grovelab.marking.sheet_import import import_sheet
+lazy from grovelab.pages.feedback.writing import write_pages
+lazy from grovelab.pages.report import write_report
+lazy from grovelab.pages.status import status_table
+lazy from grovelab.pages.term import term_sheet
+lazy from grovelab.running.cluster import cluster_pool
+lazy from grovelab.running.pool import cores, local_pool
+lazy from grovelab.running.scoring import score_paths
 
 SEED = click.IntRange(0, 2**63 - 1)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -62,10 +88,8 @@ def main() -> None:
 )
 @click.option("--group", metavar="NAME", help="Share the course with this Unix group.")
 @from_option
-def init(folder: Path, course_id: str, group: str | None, source: str | None) -> None:
+def init_command(folder: Path, course_id: str, group: str | None, source: str | None) -> None:
     """Lay out a course, or add these assignments to an existing nbgrader course."""
-    from grovelab.installing.init import init
-
     for remark in init(folder, course_id, group, source):
         click.echo(remark)
     first = Course(folder).assignments[0]
@@ -75,10 +99,8 @@ def init(folder: Path, course_id: str, group: str | None, source: str | None) ->
 
 @main.command()
 @from_option
-def upgrade(source: str | None) -> None:
+def upgrade_command(source: str | None) -> None:
     """Bring this course up to the installed Grovelab, keeping your edits and all marks."""
-    from grovelab.installing.upgrade import upgrade
-
     outcome = upgrade(_course_of_any_edition(), source)
     click.echo("\n".join(outcome.remarks))
     if not outcome.is_buildable:
@@ -89,10 +111,8 @@ def upgrade(source: str | None) -> None:
 @click.argument("assignments", nargs=-1)
 @click.option("--check", is_flag=True, help="Write nothing; fail if a generated file is stale.")
 @click.option("--force", is_flag=True, help="Replace a master edited by hand, keeping a copy.")
-def build(assignments: tuple[str, ...], check: bool, force: bool) -> None:
+def build_command(assignments: tuple[str, ...], check: bool, force: bool) -> None:
     """Generate masters and stubs from the lessons and solutions."""
-    from grovelab.authoring.build import build
-
     course = _course_here()
     names = [course.require(name) for name in assignments] or course.assignments
     stale = [str(path.relative_to(course.root)) for path in build(course, names, check, force)]
@@ -101,9 +121,6 @@ def build(assignments: tuple[str, ...], check: bool, force: bool) -> None:
     click.echo("\n".join(f"Wrote {name}" for name in stale) or "Everything is up to date.")
     for name in names:
         if str(course.master(name).relative_to(course.root)) in stale and course.is_graded(name):
-            from grovelab.classroom.room import Classroom
-            from grovelab.marking.rescoring import rescore
-
             for line in rescore(Classroom.open(course), name):
                 click.echo(line)
 
@@ -129,12 +146,6 @@ def score(
 
     In a course it uses that course's graders. Elsewhere it uses those that Grovelab came with.
     """
-    import msgspec
-
-    from grovelab import results, terminal
-    from grovelab.installing.cache import shipped_course
-    from grovelab.running.scoring import score_paths
-
     course = Course.around(Path.cwd(), outside=paths) or shipped_course(source)
     course.require_current()
     assignment = course.require(assignment)
@@ -177,20 +188,12 @@ def grade(
     course = _course_here()
     assignment = course.require(assignment)
 
-    from grovelab.classroom.batch import grade_class
-    from grovelab.classroom.blank import class_setup
-    from grovelab.classroom.room import Classroom
-    from grovelab.classroom.settings import Settings
-    from grovelab.running.pool import cores, local_pool
-
     room = Classroom.open(course)
     setup, settings = class_setup(room, assignment, unconfined), Settings(room, assignment)
     settings.force |= force
     if scheduler is None:
         pool = local_pool(setup, jobs or cores())
     elif importlib.util.find_spec("distributed"):
-        from grovelab.running.cluster import cluster_pool
-
         pool = cluster_pool(setup, scheduler)
     else:
         raise GrovelabError("--scheduler needs Dask: install Grovelab with its [dask] extra.")
@@ -210,10 +213,6 @@ def feedback(assignment: str, students: tuple[str, ...]) -> None:
     course = _course_here()
     assignment = course.require(assignment)
 
-    from grovelab.classroom.room import Classroom
-    from grovelab.classroom.settings import FeedbackSettings
-    from grovelab.pages.feedback.writing import write_pages
-
     room = Classroom.open(course)
     written = write_pages(room, assignment, FeedbackSettings(room, assignment), students)
     click.echo(written)
@@ -228,10 +227,6 @@ def status(as_csv: bool) -> None:
     course = _course_here()
     gc.disable()  # nearly all that this command makes is needed to its end
 
-    from grovelab.classroom.room import Classroom
-    from grovelab.pages.status import status_table
-    from grovelab.pages.term import term_sheet
-
     room = Classroom.open(course)
     click.echo(term_sheet(room) if as_csv else status_table(room), nl=False)
 
@@ -243,9 +238,6 @@ def report(assignment: str) -> None:
     course = _course_here()
     assignment = course.require(assignment)
     gc.disable()  # nearly all that this command makes is needed to its end
-
-    from grovelab.classroom.room import Classroom
-    from grovelab.pages.report import write_report
 
     for path in write_report(Classroom.open(course), assignment):
         click.echo(f"Wrote {path}")
@@ -281,11 +273,6 @@ def import_(
     zip_encoding: str,
 ) -> None:
     """Take submissions from a Canvas or Moodle bulk download."""
-    from grovelab.classroom.room import Classroom
-    from grovelab.lms.download import open_download
-    from grovelab.lms.gradefile import read_grade_file
-    from grovelab.lms.importing import import_download
-
     course = _course_here()
     assignment = course.require(assignment)
     sheet = read_grade_file(roster, encoding) if roster else None
@@ -320,9 +307,6 @@ def import_(
 @encoding_option
 def export(assignment: str, gradefile: Path, output: Path | None, **options: Any) -> None:
     """Fill the marks into a copy of a Canvas or Moodle grade file, and zip the feedback."""
-    from grovelab.classroom.room import Classroom
-    from grovelab.lms.exporting import export_marks
-
     course = _course_here()
     assignment = course.require(assignment)
     output = output or gradefile.with_name(f"{gradefile.stem}-{assignment}{gradefile.suffix}")
@@ -354,10 +338,6 @@ def mark(
 
     Options after -- go to the Jupyter server, as in `-- --no-browser --port 9000`.
     """
-    from grovelab.classroom.room import Classroom
-    from grovelab.marking.sheet_export import export_sheet
-    from grovelab.marking.sheet_import import import_sheet
-
     if blank and filled:
         raise click.UsageError("Give --export or --import, not both.")
     if jupyter_options and (blank or filled or not jupyter_options[0].startswith("-")):
@@ -374,8 +354,6 @@ def mark(
         if not outcome.complete:
             raise SystemExit(1)
     else:
-        from grovelab.marking.serving import open_page
-
         open_page(Classroom.open(course), assignment, jupyter_options)
 
 
@@ -385,12 +363,10 @@ def mark(
 @click.option("--mutants", is_flag=True, help="Also mutate the reference mechanically.")
 @jobs_option
 @unconfined_option
-def audit(
+def audit_command(
     assignments: tuple[str, ...], seeds: int, mutants: bool, jobs: int | None, unconfined: bool
 ) -> None:
     """Prove the graders on the right solutions and known mistakes in their folder."""
-    from grovelab.authoring.audit import audit
-
     course, sound = _course_here(), True
     for name in [course.require(name) for name in assignments] or course.assignments:
         findings = audit(course, name, seeds, mutants, jobs, confined=not unconfined)

@@ -10,6 +10,9 @@ from pathlib import Path
 
 import pytest
 
+lazy from grovelab.course.layout import Course
+lazy from grovelab.errors import GrovelabError
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(
@@ -51,9 +54,6 @@ def _is_ours(folder: Path) -> bool:
 
 def _require_current(root: Path) -> None:
     """An out-of-date course's conftest.py may not even load, so this must come before it."""
-    from grovelab.course.layout import Course
-    from grovelab.errors import GrovelabError
-
     try:
         Course(root).require_current()
     except GrovelabError as error:

@@ -7,7 +7,6 @@ row says otherwise, they all keep full marks, and nobody is asked to look at the
 import base64
 import copy
 import json
-import sys
 import textwrap
 import unicodedata
 from collections.abc import Callable
@@ -197,6 +196,10 @@ kernel = kind("another kernel")
 kernel("conda_kernel", lambda d: d.notebook["metadata"].update(kernelspec={"name": "conda-ml"}))
 kernel("no_kernel", lambda d: d.notebook.update(metadata={}))
 
+LAZY_VARIANCE = """lazy import pandas
+lazy from numpy import var
+def variance(y):
+    return var(y) if len(y) else 0"""
 style = kind("defined another way")
 style("lambda", answer("variance", "variance = lambda y: y.var() if len(y) else 0"))
 style("tuple", answer("variance", "n, variance = 0, lambda y: y.var() if len(y) else 0"))
@@ -204,6 +207,9 @@ style("conditional", answer("variance", "if True:\n" + textwrap.indent(ANSWERS["
 style("by_name", answer("variance", "globals()['variance'] = lambda y: y.var() if y.size else 0"))
 style("future", lambda d: d.edit("entropy", "def", "from __future__ import annotations\ndef"))
 style("annotation", lambda d: d.edit("variance", "(y):", "(y: pd.Series) -> Number:"))
+style("type_parameter", lambda d: d.edit("variance", "(y):", "[T](y: T):"))
+style("template_string", starting("variance", 'print(t"{y}", [*row for row in [y]])'))
+style("lazy_import", answer("variance", LAZY_VARIANCE))
 
 
 @style()
@@ -744,7 +750,7 @@ syntax(
 syntax(
     "newer_f_string",
     starting("entropy", 'print(f"{"n"} is {len(y)}")'),
-    **({"loses": ""} if sys.version_info >= (3, 12) else {"attention": "may need Python 3.12"}),
+    loses="",
 )
 syntax("no_colon", lambda d: d.edit("entropy", "(y):", "(y)"), says="line 1: def entropy(y)")
 syntax("tab_among_spaces", lambda d: d.edit("entropy", "    return", "\treturn"), says="line 3")

@@ -21,7 +21,7 @@ class Priced(NamedTuple):
     """With both sides pruned at their best; infinite for a leaf."""
     whole: bool
     """Whether every cost in the branch is a whole number."""
-    children: tuple["Priced", ...] = ()
+    children: tuple[Priced, ...] = ()
 
 
 def priced(node, X, y, alpha, cost):

@@ -111,7 +111,7 @@ def right_ensemble(
     require_equal(actual.base_score, base_score, "its base_score")
     require_equal(actual.learning_rate, learning_rate, "its learning_rate")
     trees = as_items(actual.trees, n_trees, "its list of trees")
-    if all(map(greedy.is_same_tree, trees, expected.trees)):
+    if all(map(greedy.is_same_tree, trees, expected.trees, strict=False)):
         return
     n = len(y)
     score = np.full(n, float(base_score))

@@ -74,7 +74,7 @@ def edited_by_hand(master: Path) -> bool:
     try:
         notebook = json.loads(master.read_bytes())
         return bool(notebook["metadata"]["grovelab"]["generated"] != _content_digest(notebook))
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         return True
 
 

@@ -13,6 +13,7 @@ from grovelab.classroom import team
 from grovelab.classroom.plugins.failures import explain_failures
 from grovelab.classroom.plugins.refusing import stop_command
 from grovelab.classroom.precedence import Default, Required
+lazy from grovelab.classroom.plugins.formgrader import plug_into
 
 _PLUGINS = "grovelab.classroom.plugins"
 # Not fetch, submit or validate: their files are the user's own, even when the user is staff.
@@ -51,8 +52,6 @@ def configure(c: Config) -> None:
     if team.is_shared(root):
         _configure_for_team(c, app, root)
     if _is_formgrader(app):
-        from grovelab.classroom.plugins.formgrader import plug_into
-
         plug_into(app)
 
 

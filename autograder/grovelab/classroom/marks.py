@@ -76,7 +76,7 @@ class CellMark(NamedTuple):
     """How the person's mark was given. None if that was in the formgrader."""
 
     @classmethod
-    def of(cls, row: GradeRow, answer: str = "", answer_read: str = "") -> "CellMark":
+    def of(cls, row: GradeRow, answer: str = "", answer_read: str = "") -> CellMark:
         _, name, points, automatic, manual, extra, _ = row
         is_nothing_for_nothing = manual == automatic == 0 and name.startswith(QUESTION_PREFIX)
         is_a_persons = extra or (manual is not None and not is_nothing_for_nothing)

@@ -19,6 +19,7 @@ from msgspec import Struct
 from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.exchange import ExchangeFactory, default
 from sqlalchemy import make_url
 from traitlets import Bool
 from traitlets.config import Config, Configurable
@@ -64,7 +65,7 @@ class Classroom:
     folders: CourseDirectory
 
     @classmethod
-    def open(cls, course: Course) -> "Classroom":
+    def open(cls, course: Course) -> Classroom:
         """Reads the same configuration files as `nbgrader` run in the course's folder."""
         if not (course.root / "nbgrader_config.py").is_file():
             raise GrovelabError(f"{course.root} has no nbgrader_config.py. Run `grovelab init .`")
@@ -83,7 +84,7 @@ class Classroom:
         return cls(course, app.config, folders)
 
     @classmethod
-    def of(cls, app: Configurable, folders: CourseDirectory) -> "Classroom":
+    def of(cls, app: Configurable, folders: CourseDirectory) -> Classroom:
         """From inside one of nbgrader's own commands."""
         _make_importable(Path(folders.root))
         return cls(Course(Path(folders.root)), app.config, folders)
@@ -103,8 +104,6 @@ class Classroom:
     @cached_property
     def exchange(self) -> Path | None:
         """The course's folder in nbgrader's file exchange. None if it uses another kind."""
-        from nbgrader.exchange import ExchangeFactory, default
-
         kind = ExchangeFactory(config=self.config).release_feedback
         if not issubclass(kind, default.ExchangeReleaseFeedback):
             return None
@@ -190,7 +189,7 @@ class Classroom:
         try:
             with open(f"{self.course.root}/{_RESULTS}/{assignment}/{student}.json", "rb") as file:
                 return _decode_record(file.read())
-        except (FileNotFoundError, msgspec.DecodeError):
+        except FileNotFoundError, msgspec.DecodeError:
             return None
 
     def _folder(self, step: str, assignment: str, student: str) -> Path:

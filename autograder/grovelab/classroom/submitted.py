@@ -26,7 +26,7 @@ class Submitted:
         text = self.small_file("timestamp.txt").decode(errors="replace").strip()
         try:
             return parse_utc(text) if text else None
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             raise Unreadable("bad_timestamp", "timestamp.txt does not hold a date.") from None
 
     def timestamp_if_legible(self) -> datetime | None:

@@ -123,7 +123,7 @@ def read_work(room: Classroom, assignment: str, student: str) -> Work:
     try:
         data = room.autograded_notebook(assignment, student).read_bytes()
         return Work(_decode(data).cells)
-    except (OSError, UnicodeDecodeError, msgspec.DecodeError):
+    except OSError, UnicodeDecodeError, msgspec.DecodeError:
         # The path would name the student.
         raise NotGraded(
             f"Its notebook in autograded/ cannot be read: run `grovelab grade {assignment}`."

@@ -20,13 +20,13 @@ class Edition:
     digest: str
 
     @classmethod
-    def read(cls, path: Path) -> "Edition":
+    def read(cls, path: Path) -> Edition:
         try:
             stored = json.loads(path.read_bytes())
             return cls(str(Version(stored["version"])), stored["digest"])
         except FileNotFoundError:
             return UNSTAMPED
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise GrovelabError(
                 f"{path} is damaged. Delete it and run `grovelab upgrade`."
             ) from None
@@ -34,14 +34,14 @@ class Edition:
     def encode(self) -> bytes:
         return json.dumps(asdict(self)).encode() + b"\n"
 
-    def require_not_older(self, course: "Edition", root: Path) -> None:
+    def require_not_older(self, course: Edition, root: Path) -> None:
         if Version(self.version) < Version(course.version):
             raise GrovelabError(
                 f"The course in {root} is too new for Grovelab {self.version}. "
                 f"Install Grovelab {course.version} or later."
             )
 
-    def require_same(self, course: "Edition", root: Path) -> None:
+    def require_same(self, course: Edition, root: Path) -> None:
         self.require_not_older(course, root)
         if course.digest != self.digest:
             state = "half upgraded" if course.digest == UNFINISHED else "out of date"

@@ -22,12 +22,12 @@ class Course:
     root: Path
 
     @classmethod
-    def editable(cls) -> "Course | None":
+    def editable(cls) -> Course | None:
         """The checkout that this code runs from. None if it was installed from a wheel."""
         return None if WHEEL_EDITION.exists() else cls(ENGINE.parents[1])
 
     @classmethod
-    def around(cls, folder: Path, outside: Iterable[Path] = ()) -> "Course | None":
+    def around(cls, folder: Path, outside: Iterable[Path] = ()) -> Course | None:
         """The course that holds `folder`, passing over any inside the `outside` folders."""
         folder, untrusted = folder.resolve(), [path.resolve() for path in outside]
         for root in (folder, *folder.parents):
@@ -159,7 +159,7 @@ def read_generated(notebook: Path, command: str = "grovelab build") -> bytes:
     data = notebook.read_bytes()
     try:
         task_points(json.loads(data.decode()))
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except ValueError, LookupError, TypeError, AttributeError:
         remedy = f"Run `{command} --force`."
         raise GrovelabError(f"{notebook} is damaged or cut short. {remedy}") from None
     return data

@@ -67,7 +67,7 @@ class Case:
     def item_names(self) -> list[str]:
         return item_names(self._reference[self.task])
 
-    def judge(self, payload: bytes) -> "Trial":
+    def judge(self, payload: bytes) -> Trial:
         if payload == self._reference_reply:
             return Trial(self, payload, self._right_reply, failed=False)
         return self._judged(payload, messages.decode_reply(payload))
@@ -76,10 +76,10 @@ class Case:
         """For a call that the docstring may not allow, on which a rule may even raise."""
         try:
             return not self.judge(payload).failed
-        except (ArithmeticError, LookupError, TypeError, ValueError):
+        except ArithmeticError, LookupError, TypeError, ValueError:
             return False
 
-    def _judged(self, payload: bytes, reply: Reply) -> "Trial":
+    def _judged(self, payload: bytes, reply: Reply) -> Trial:
         if not isinstance(reply, Returned):
             return Trial(self, payload, reply, failed=True)
         try:
@@ -160,7 +160,7 @@ class Trial:
                 return cause
         return self.failed, self.mismatch is None
 
-    def gave_the_same_as(self, other: "Trial") -> bool:
+    def gave_the_same_as(self, other: Trial) -> bool:
         if self.payload == other.payload:
             return True
         match self.reply, other.reply:
@@ -172,7 +172,7 @@ class Trial:
                 return mine.cause == theirs.cause
         return False
 
-    def broke_the_same_rule_as(self, other: "Trial") -> bool:
+    def broke_the_same_rule_as(self, other: Trial) -> bool:
         """True of results with the same fault that differ elsewhere, as tied splits may."""
         if self.mismatch and other.mismatch:
             figures = self.mismatch.figures, other.mismatch.figures

@@ -24,7 +24,7 @@ class Setup(Struct, frozen=True, dict=True):
     """Whether an autograded notebook is to be made of each submission."""
 
     @classmethod
-    def of(cls, course: Course, assignment: str, confined: bool) -> "Setup":
+    def of(cls, course: Course, assignment: str, confined: bool) -> Setup:
         """For grading without a release, by the notebook in assignments/."""
         stub = read_generated(course.stub(assignment, ".ipynb"))
         return cls(str(course.root), assignment, confined, stub)
@@ -41,7 +41,7 @@ class Setup(Struct, frozen=True, dict=True):
     def max_score(self) -> float:
         return sum(self.points.values())
 
-    def results_for(self, job: "Job") -> ResultMaker:
+    def results_for(self, job: Job) -> ResultMaker:
         return ResultMaker(job.path, self.max_score, self.confined)
 
 
@@ -57,7 +57,7 @@ class Job(Struct):
     """For the reference with one function changed, whose other tasks need no grading."""
 
     @classmethod
-    def read(cls, path: Path, seed: int) -> "Job":
+    def read(cls, path: Path, seed: int) -> Job:
         name = one_line(str(path), 4096)
         try:
             return cls(name, seed, gather(path))

@@ -76,7 +76,7 @@ class Suite:
             return None
         return {name for case in self._known_cases(task) for name in case.functions}
 
-    def student(self, task: str, replay: Replay) -> "Student":
+    def student(self, task: str, replay: Replay) -> Student:
         student = Student(self, task, replay)
         student.ask(self._known_cases(task))  # one exchange is quicker than one for each check
         return student
@@ -98,7 +98,7 @@ class Suite:
         parts = [check.made_of for check in self.checks[task] if not check.needs_pytest]
         return [case for part in parts if part for case in self.cases(task, *part)]
 
-    def _run_check(self, check: Check, student: "Student") -> bool | None:
+    def _run_check(self, check: Check, student: Student) -> bool | None:
         """Whether it passed; None if it was skipped. A fault in the check itself is raised."""
         student.trials = []
         is_simple = check.made_of and not check.needs_pytest  # it then makes its own generator

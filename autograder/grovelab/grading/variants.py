@@ -31,9 +31,9 @@ class Variations(NamedTuple):
     circumstances: Callable[[Arguments], Iterator[tuple[Finding, Arguments | None]]]
 
     @classmethod
-    def of_the_course(cls) -> "Variations":
+    def of_the_course(cls) -> Variations:
         modules = (importlib.import_module(f"graders.variations.{name}") for name in cls._fields)
-        return cls(*map(getattr, modules, cls._fields))
+        return cls(*map(getattr, modules, cls._fields, strict=True))
 
 
 class Variants:

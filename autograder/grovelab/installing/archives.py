@@ -28,7 +28,7 @@ def unpack(packed: bytes) -> Files:
     """The ordinary files of a zip, or of a tar however it is compressed."""
     try:
         files = _unzip(packed) if packed.startswith(b"PK\3\4") else _untar(packed)
-    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError):
+    except tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError:
         raise BadArchive("it is not a whole tar or zip archive") from None
     for name in files:
         path = PureWindowsPath(name)  # which knows both kinds of slash, and drives

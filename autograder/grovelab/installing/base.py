@@ -42,7 +42,7 @@ def write_base(course: Course, files: Files) -> None:
 def read_base(course: Course) -> Files:
     try:
         return unpack(base_path(course).read_bytes())
-    except (BadArchive, FileNotFoundError):
+    except BadArchive, FileNotFoundError:
         raise GrovelabError(
             f"{base_path(course)} is missing or damaged. Restore it, or delete its folder and run "
             "`grovelab upgrade`, which may then take unedited files for edited ones."

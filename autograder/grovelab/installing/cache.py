@@ -9,6 +9,7 @@ from platformdirs import user_cache_path
 from grovelab.course.edition import Edition, digest
 from grovelab.course.layout import Course, installed_edition
 from grovelab.installing.writing import write, write_all
+lazy from grovelab.installing.origin import fetch
 
 
 def shipped_course(source: str | None) -> Course:
@@ -20,8 +21,6 @@ def shipped_course(source: str | None) -> Course:
     course = Course(cache / f"{edition.version}-{edition.digest[:16]}")
     with FileLock(cache / "lock"):
         if not _is_whole(course, edition):
-            from grovelab.installing.origin import fetch
-
             files = fetch(source).files
             shutil.rmtree(course.root, ignore_errors=True)
             write(course.stamp, edition.encode())

@@ -64,7 +64,7 @@ def _is_sound(python: bytes) -> bool:
     """Whether it parses, and no function hides another of the same name."""
     try:
         statements = ast.parse(python).body
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return False
     names = [statement.name for statement in statements if isinstance(statement, ast.FunctionDef)]
     return len(names) == len(set(names))

@@ -102,6 +102,6 @@ def _lines(name: str, content: bytes | None) -> set[str]:
     if name.endswith(".ipynb"):
         try:
             text = "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             return {text} - {""}
     return {line.strip() for line in text.splitlines()}

@@ -22,7 +22,7 @@ def group_id(name: str) -> int:
 
     try:
         group = grp.getgrnam(name).gr_gid
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise GrovelabError(f"There is no Unix group {name!r}.") from None
     if os.geteuid() != 0 and group not in (os.getegid(), *os.getgroups()):
         raise GrovelabError(

@@ -117,7 +117,7 @@ def _require_released_tasks(plan: Plan, room: Classroom, releases: Files) -> Non
 def _graded_cells(notebook: bytes) -> set[str]:
     try:
         cells = json.loads(notebook)["cells"]
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         return set()  # `grovelab grade` names a damaged release
     return {found["grade_id"] for found in map(nbgrader_metadata, cells) if found.get("grade")}
 

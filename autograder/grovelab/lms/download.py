@@ -127,7 +127,7 @@ class Download:
         try:
             with self._archive.open(entry) as file:
                 return file.read(entry.file_size + 1)
-        except (BadZipFile, zlib.error, RuntimeError, ValueError, EOFError, OSError):
+        except BadZipFile, zlib.error, RuntimeError, ValueError, EOFError, OSError:
             raise Unreadable("damaged", f"{name} is damaged or encrypted in the zip.") from None
 
 
@@ -144,7 +144,7 @@ def open_download(path: Path, encoding: str, roster: Iterable[Person]) -> Iterat
         ) from None
     except LookupError:
         raise GrovelabError(f"There is no encoding called {encoding!r}.") from None
-    except (BadZipFile, NotImplementedError, ValueError, OSError):
+    except BadZipFile, NotImplementedError, ValueError, OSError:
         raise GrovelabError(f"{name} is not a zip, or its download was cut short.") from None
     with archive:
         yield Download(archive, path.stat().st_size, roster)

@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from grovelab.errors import GrovelabError
 from grovelab.limits import MB
 
-Kind = TypeVar("Kind")
 _ROWS_ABOVE_HEADER = 20
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
@@ -96,7 +95,7 @@ def read_text(path: Path, encoding: str, most_bytes: int) -> str:
         ) from None
 
 
-def find_header(
+def find_header[Kind](
     text: str, recognise: Callable[[Row, list[Row]], Kind | None], otherwise: str
 ) -> tuple[Kind, Table, Row, list[Row]]:
     """What `recognise` makes of the header, then the table, its header and the rows below.

@@ -17,7 +17,7 @@ def submission_times(sheet: GradeFile | None, timezone: str) -> dict[str, dateti
     """In UTC, by participant. An hour that the clocks repeat is read as the earlier one."""
     try:
         zone = ZoneInfo(timezone)
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         raise GrovelabError(f"{timezone!r} is not a time zone such as Asia/Seoul.") from None
     if sheet is None or (column := sheet.column(_TITLE)) is None:
         raise GrovelabError(

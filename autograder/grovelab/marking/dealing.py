@@ -21,7 +21,7 @@ class Seen(Struct, frozen=True):
     revision: str
 
     @classmethod
-    def of(cls, answer: Answer) -> "Seen":
+    def of(cls, answer: Answer) -> Seen:
         return cls(answer.id, answer.digest, answer.revision)
 
 

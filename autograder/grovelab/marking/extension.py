@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from http import HTTPStatus
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import msgspec
 from jupyter_server.auth.decorator import authorized
@@ -21,15 +21,16 @@ from jupyter_server.base.handlers import APIHandler, JupyterHandler
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.utils import url_path_join
 from tornado import web
+lazy from nbgrader.apps.baseapp import NbGrader
 
 from grovelab.course.layout import Course
 from grovelab.errors import explain
 from grovelab.text import one_line
+lazy from grovelab.classroom.room import Classroom
+lazy from grovelab.marking.cards import templates
+lazy from grovelab.marking.desk import Asker, Desk
+lazy from grovelab.marking.enclosures import unnamed
 
-if TYPE_CHECKING:
-    from grovelab.marking.desk import Desk
-
-T = TypeVar("T")
 ADDRESS = "/grovelab/mark"
 _ACTIONS = "open|deal|save|look|whole|list|names|leave"
 
@@ -61,8 +62,6 @@ class _Office:
     @cached_property
     def course(self) -> Course:
         """The one that the server was started in, or else the formgrader's."""
-        from nbgrader.apps.baseapp import NbGrader
-
         try:
             course = Course.around(self._folder)
             if course is None:
@@ -75,10 +74,7 @@ class _Office:
             pass
         raise web.HTTPError(404, "This server has no Grovelab course that you can mark.")
 
-    async def at_desk(self, assignment: str, work: "Callable[[Desk], T]") -> T:
-        from grovelab.classroom.room import Classroom
-        from grovelab.marking.desk import Desk
-
+    async def at_desk[T](self, assignment: str, work: Callable[[Desk], T]) -> T:
         loop = asyncio.get_running_loop()
         if assignment not in self._desks:
             self.require(assignment)
@@ -134,8 +130,6 @@ class _Handler(JupyterHandler):
         return getpass.getuser() if self.is_shared_login else str(self.current_user.username)
 
     def show(self, template: str, **values: object) -> None:
-        from grovelab.marking.cards import templates
-
         top = url_path_join(self.base_url, ADDRESS)
         self.finish(templates().get_template(template).render(values, top=top, nonce=self.nonce))
 
@@ -164,8 +158,6 @@ class _Action(_Handler, APIHandler):
     @web.authenticated
     @authorized
     async def post(self, assignment: str, action: str) -> None:
-        from grovelab.marking.desk import Asker
-
         name = one_line(self.get_query_argument("name", ""), 60) if self.is_shared_login else ""
         marker = f"{name} ({self.account})" if name else self.account
         asker, body = Asker(self.get_query_argument("page")[:32], marker), self.request.body
@@ -187,8 +179,6 @@ class _File(_Handler):
     @authorized
     async def get(self, assignment: str, id: str, number: str) -> None:
         """Only ever as a download, since a student's HTML must not run on this host."""
-        from grovelab.marking.enclosures import unnamed
-
         path = await self.office.at_desk(assignment, lambda desk: desk.enclosure(id, int(number)))
         if path is None:
             raise web.HTTPError(404)

@@ -19,13 +19,13 @@ class RowId(NamedTuple):
     points: str
 
     @classmethod
-    def of(cls, assignment: str, answer: Answer) -> "RowId":
+    def of(cls, assignment: str, answer: Answer) -> RowId:
         key = hashlib.sha256(f"{answer.id} {answer.question}".encode()).hexdigest()[:12]
         points = f"{answer.cell.row.points:g}"
         return cls(assignment.lower(), key, answer.digest, answer.revision, points)
 
     @classmethod
-    def parse(cls, text: str) -> "RowId | None":
+    def parse(cls, text: str) -> RowId | None:
         if not (found := _FORM.fullmatch(text.lower())):
             return None
         assignment, key, digest, revision, points = found.groups()

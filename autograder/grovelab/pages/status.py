@@ -29,8 +29,9 @@ def status_table(room: Classroom) -> str:
             rows.append((one_line(name), *progress.counts(), progress.next_step()))
             notes += progress.notes()
     width = max(len(row[0]) for row in rows)
+    widths = [len(title) for title in _HEADER[1:]]
     lines = [
-        "  ".join([name.ljust(width), *map(str.rjust, counts, map(len, _HEADER[1:])), step])
+        "  ".join([name.ljust(width), *map(str.rjust, counts, widths, strict=False), step])
         for name, *counts, step in rows
     ]
     return "\n".join([*lines, *([""] if notes else []), *notes, ""])

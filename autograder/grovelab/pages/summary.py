@@ -25,7 +25,7 @@ class Part(NamedTuple):
     points: float
 
     @classmethod
-    def of(cls, cell: str, points: float) -> "Part":
+    def of(cls, cell: str, points: float) -> Part:
         is_task = cell.startswith(CHECK_PREFIX)
         return cls(
             cell, cell.removeprefix(CHECK_PREFIX if is_task else QUESTION_PREFIX), is_task, points

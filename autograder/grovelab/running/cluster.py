@@ -82,7 +82,7 @@ class _Cluster:
             cause = self._given_up.result()
         except KilledWorker:
             cause = "Dask's workers keep dying"
-        except (CancelledError, ClosedClientError, CommClosedError):
+        except CancelledError, ClosedClientError, CommClosedError:
             cause = _NO_SCHEDULER
         raise GrovelabError(
             f"{cause}. The marks so far are kept: run the command again to grade the rest."

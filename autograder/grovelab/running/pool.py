@@ -7,7 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import msgspec
 
@@ -16,8 +16,8 @@ from grovelab.errors import CannotGrade, GrovelabError
 from grovelab.grading.jobs import Job, Setup
 from grovelab.running.protocol import Graded, Refusal
 from grovelab.sandbox.launch import ONE_THREAD
+lazy from grovelab.autograded.notebook import ungraded_notebook  # loads NumPy, which is slow
 
-Key = TypeVar("Key")
 _decode_reply = msgspec.msgpack.Decoder(Graded | Refusal).decode
 
 
@@ -82,7 +82,7 @@ class Judges:
             cleanup.callback(judge.close)
             try:
                 graded = judge.grade(job)
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 return failed(self._setup, job, "The grading process died.")
             if graded.result.status != "grader_error":
                 cleanup.pop_all()
@@ -95,7 +95,7 @@ class Pool(NamedTuple):
     grade: Callable[[Job], Graded]
     size: int
 
-    def run(self, jobs: Iterable[tuple[Key, Job]]) -> Iterator[tuple[Key, Graded]]:
+    def run[Key](self, jobs: Iterable[tuple[Key, Job]]) -> Iterator[tuple[Key, Graded]]:
         """Results as they come. Only a few jobs are read ahead, so memory does not grow."""
         jobs = iter(jobs)
         running: dict[Future[Graded], Key] = {}
@@ -123,8 +123,6 @@ def failed(setup: Setup, job: Job, error: str) -> Graded:
     result = setup.results_for(job).grader_error(error)
     if not setup.wants_notebooks:
         return Graded(result)
-    from grovelab.autograded.notebook import ungraded_notebook  # loads NumPy, which is slow
-
     return Graded(result, *ungraded_notebook(setup.released, result))
 
 

@@ -112,11 +112,11 @@ class GradingSession:
         return self._graded[names[0]][0].generator(request.node.name)
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
         """A wrong answer is reported by the student's feedback, in place of a traceback."""
         try:
             return (yield)
-        except (Mismatch, AssertionError):
+        except Mismatch, AssertionError:
             if not (names := self._names(item)):
                 raise
             result = self._graded[names[0]][1].result

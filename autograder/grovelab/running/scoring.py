@@ -3,15 +3,14 @@
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TypeVar
+
+lazy from tqdm import tqdm
 
 from grovelab.course.layout import Course
 from grovelab.errors import CannotGrade
 from grovelab.grading.jobs import Job, Setup
 from grovelab.results import Result
 from grovelab.running.pool import cores, failed, local_pool
-
-T = TypeVar("T")
 
 
 def score_paths(
@@ -33,9 +32,7 @@ def score_paths(
     return [results[i] for i in range(len(paths))]
 
 
-def with_progress(items: Iterable[T], total: int) -> Iterable[T]:
+def with_progress[T](items: Iterable[T], total: int) -> Iterable[T]:
     if total < 2 or not sys.stderr.isatty():
         return items
-    from tqdm import tqdm
-
     return tqdm(items, total=total, unit="submission", leave=False)

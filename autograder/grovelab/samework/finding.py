@@ -68,7 +68,7 @@ def find_same_work(
     for student, path in sorted(notebooks.items()):
         try:
             cells = _cells(path.read_bytes())
-        except (OSError, ValueError):
+        except OSError, ValueError:
             not_compared.append(student)
             continue
         code[student] = _code(cells)

@@ -101,7 +101,7 @@ def library_paths() -> list[Path]:
 def _file_rules(scratch: Path, readable: Sequence[Path]) -> landlock.Ruleset:
     try:
         rules = landlock.Ruleset()  # denies every kind of access that this kernel can
-    except (OSError, ValueError):  # ValueError: its own message fails on some kernels' names
+    except OSError, ValueError:  # ValueError: its own message fails on some kernels' names
         raise OSError("this kernel has no Landlock enabled, or a container blocks it") from None
     for path in readable:
         listing = FSAccess.READ_DIR if path.is_dir() else 0

@@ -115,6 +115,6 @@ def decode_reply(payload: bytes) -> Reply:
         reply: Reply = _decode_reply(payload)
         if isinstance(reply, Returned):
             reply.value, reply.changed_to = from_plain(reply.value), from_plain(reply.changed_to)
-    except (ValueError, TypeError, LookupError, OverflowError, RecursionError, MemoryError):
+    except ValueError, TypeError, LookupError, OverflowError, RecursionError, MemoryError:
         return Stopped(Cause.GARBLED_REPLY)
     return reply

@@ -45,7 +45,7 @@ class Program:
     steps: list[Step]
     begin: Begin = field(default_factory=Begin)
 
-    def continues(self, earlier: "Program") -> bool:
+    def continues(self, earlier: Program) -> bool:
         is_alike = self.begin == earlier.begin and not self.begin.is_repaired
         return is_alike and self.steps[: len(earlier.steps)] == earlier.steps
 

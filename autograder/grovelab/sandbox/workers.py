@@ -58,7 +58,7 @@ class Worker:
                 replies.append(reply)
         except frames.FrameTooLong:
             return Cause.RESULT_TOO_LARGE
-        except (EOFError, OSError):
+        except EOFError, OSError:
             return Cause.PROCESS_ENDED
         return None
 

@@ -8,11 +8,10 @@ import ast
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from grovelab.submission.statements import Statement
 
-T = TypeVar("T")
 _EXPERIMENTS = "grovekit.experiments"
 
 
@@ -151,7 +150,7 @@ def _imports_experiments(statement: Statement) -> bool:
     return statement.is_import and any(name.startswith(_EXPERIMENTS) for name in statement.imports)
 
 
-def _closure(start: Iterable[T], neighbours: Callable[[T], set[T]]) -> set[T]:
+def _closure[T](start: Iterable[T], neighbours: Callable[[T], set[T]]) -> set[T]:
     reached = set(start)
     pending = list(reached)
     while pending:

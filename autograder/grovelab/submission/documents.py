@@ -7,6 +7,8 @@ import tokenize
 from dataclasses import dataclass, field
 from typing import Any
 
+lazy import nbformat  # slow to import, and only formats before 4 need it
+
 from grovelab import limits
 from grovelab.errors import Unreadable
 
@@ -72,7 +74,7 @@ def _script(name: str, data: bytes) -> Document:
         lines = io.BytesIO(data.decode(errors="ignore").encode())
         encoding, _ = tokenize.detect_encoding(lines.readline)
         decoded = data.decode(encoding, errors="backslashreplace")
-    except (SyntaxError, LookupError, UnicodeError):
+    except SyntaxError, LookupError, UnicodeError:
         raise Unreadable("unknown_encoding", f"{name} declares an unknown `coding`.") from None
     text = _COLAB_MAGIC.sub(lambda cell: "\n\n" + re.sub("(?m)^# ?", "", cell[1]), as_text(decoded))
     has_stray_bytes = decoded != data.decode(encoding, errors="ignore")
@@ -135,8 +137,6 @@ def _notebook_cells(name: str, data: bytes) -> list[Cell]:
 
 
 def _upgrade(name: str, notebook: dict[str, Any]) -> dict[str, Any]:
-    import nbformat  # slow to import, and only formats before 4 need it
-
     try:
         return dict(nbformat.convert(nbformat.reader.reads(json.dumps(notebook)), 4))
     except Exception as error:

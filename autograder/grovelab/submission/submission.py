@@ -1,12 +1,10 @@
 """A submission as the graders see it: its answers, and the programs that define them."""
 
 import re
-import sys
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from grovelab.errors import Unreadable
-from grovelab.results import Remark
 from grovelab.sandbox.messages import SOURCE_PREFIX
 from grovelab.submission.allowance import Allowance
 from grovelab.submission.choosing import Choice, module_name
@@ -112,6 +110,3 @@ class Submission:
             line = statement.cell.line(error.line)
             if has_stray_bytes and "\\x" in line.partition("#")[0]:
                 raise Unreadable("not_utf8", f"{where} is not saved as UTF-8.")
-            if sys.version_info < (3, 12) and re.search(r"""\bf["'].*\{""", line):
-                doubt = f"{where} may need Python 3.12; the grader runs 3.11."
-                self.remarks.append(Remark("newer_python", doubt, needs_person=True))

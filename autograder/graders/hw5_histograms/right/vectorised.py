@@ -54,7 +54,7 @@ def best_histogram_split(histogram, lam, min_leaf):
 
 def grow_histogram_tree(X, g, h, max_depth, max_bins, lam=1.0, min_leaf=5):
     edges = [bin_edges(x, max_bins) for x in X.T]
-    binned = np.array([*map(bin_values, X.T, edges)])
+    binned = np.array([*map(bin_values, X.T, edges, strict=True)])
 
     def grow(inside, depth):
         value = -(g @ inside) / (h @ inside + lam)
