@@ -14,7 +14,7 @@ from tools import samples
 
 ASSIGNMENT = "hw1_trees"
 ENDLESS = "def decision_path(tree, x):\n    while tree is not None:\n        pass"
-WRITTEN = "A sample answer, for the instructor to mark in the formgrader."
+WRITTEN = "A sample answer, for the instructor to mark."
 
 
 def sample_class() -> dict[str, dict[str, str]]:
@@ -102,8 +102,10 @@ def main(course: Path) -> None:
         (page,) = home.glob(f"{ASSIGNMENT}/feedback/*/*.html")
         print(f"  {home.name:<13}{scores[home.name]:>6g}  {os.path.relpath(page)}")
     print(f"\ninstructor$ grovelab status\n{run(course, 'grovelab', 'status')}", end="")
-    print(f"\nTo mark the written answers: cd {os.path.relpath(course)}", end=" && ")
-    print(f"{os.path.relpath(Path(sys.executable).with_name('jupyter-lab'), course)}")
+    run(course, "grovelab", "report", ASSIGNMENT)
+    print(f"\nThe class report: {os.path.relpath(course / 'reports' / f'{ASSIGNMENT}.html')}")
+    grovelab = os.path.relpath(Path(sys.executable).with_name("grovelab"), course)
+    print(f"The marking page: cd {os.path.relpath(course)} && {grovelab} mark {ASSIGNMENT}")
 
 
 if __name__ == "__main__":

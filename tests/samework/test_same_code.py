@@ -55,9 +55,9 @@ def groups_among(assignment, students):
     return grouped(same_code(code, shapes.of(samples.answers(assignment).values())))
 
 
-def made_up(**shapes):
+def made_up(size=100, **shapes):
     """Each task has about ten lines, and is the same for those who give it the same value."""
-    return {task: Code("", repr(shape).encode(), 100) for task, shape in shapes.items()}
+    return {task: Code("", repr(shape).encode(), size) for task, shape in shapes.items()}
 
 
 def named(students, reference=None):
@@ -135,10 +135,13 @@ def test_short_functions_never_count_however_many_agree():
     assert named({"a": short, "b": short}, short) == []
 
 
-def test_one_function_of_ten_lines_is_not_enough_and_two_are():
-    students = {str(n): made_up(a=n, b=n, c=n) for n in range(30)}
-    students |= {"one": made_up(a=0, b="x", c="x"), "two": made_up(a=1, b=1, c="y")}
-    assert named(students) == [["1", "two"]]
+@pytest.mark.parametrize(
+    ("size", "groups"), [(60, [["1", "two"]]), (100, [["1", "two"], ["0", "one"]])]
+)
+def test_one_function_of_ten_lines_is_enough_and_so_are_two_of_six(size, groups):
+    students = {str(n): made_up(size, a=n, b=n, c=n) for n in range(30)}
+    students |= {"one": made_up(size, a="x", b="x", c=0), "two": made_up(size, a=1, b=1, c="y")}
+    assert named(students) == groups
 
 
 def test_the_usual_way_to_write_a_function_does_not_count():

@@ -85,6 +85,10 @@ class Work:
 
     cells: list[Part]
 
+    @classmethod
+    def of(cls, notebook: bytes) -> Work:
+        return cls(_decode(notebook).cells)
+
     def answer(self, question: str) -> list[Part]:
         """The answer's cell, and the code that the student added below it. Empty if it is blank."""
         role = QUESTION_PREFIX + question
@@ -121,8 +125,7 @@ class Work:
 
 def read_work(room: Classroom, assignment: str, student: str) -> Work:
     try:
-        data = room.autograded_notebook(assignment, student).read_bytes()
-        return Work(_decode(data).cells)
+        return Work.of(room.autograded_notebook(assignment, student).read_bytes())
     except OSError, UnicodeDecodeError, msgspec.DecodeError:
         # The path would name the student.
         raise NotGraded(

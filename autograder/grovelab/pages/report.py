@@ -1,7 +1,5 @@
 """Reads the gradebook and writes an assignment's report."""
 
-import base64
-import hashlib
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -28,7 +26,7 @@ def write_report(room: Classroom, assignment: str) -> list[Path]:
             f"then `grovelab grade {assignment}`."
         )
     notebooks = {
-        mark.student: room.autograded(assignment, mark.student) / f"{assignment}.ipynb"
+        mark.student: room.autograded_notebook(assignment, mark.student)
         for mark in marks
         if not mark.absence
     }
@@ -47,15 +45,12 @@ def write_report(room: Classroom, assignment: str) -> list[Path]:
 
 
 def page(summary: Summary, course_id: str) -> bytes:
-    script = render("report.js")
     return render(
         "report.html",
         summary=summary,
         course_id=course_id,
         now=datetime.now(UTC).replace(tzinfo=None),
         passages=passages,
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     ).encode()
 
 

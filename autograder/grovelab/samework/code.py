@@ -14,11 +14,12 @@ from grovelab.samework.shapes import Code
 
 SHORTEST = 50
 """The size below which code never counts. The graders' independent solutions agree at up to 48."""
-SIZE_PER_HALVING = 10
-"""A judgement: about each line of code halves the chance that two students agree on it."""
+SIZE_PER_HALVING = 5
+"""A judgement: two students write a line, of about ten parts, alike one time in four."""
 FLUKES = 1 / 500
 """A match is reported if chance would give fewer than this of its kind in the class."""
 _FEWEST_COMPARISONS = 500  # a small class shows too little of chance to be held to a lower bar
+_FEW, _FEW_OF_THE_CLASS = 3, 1 / 20
 
 # A task, and the shape of an answer to it
 _Form = tuple[str, bytes]
@@ -90,6 +91,8 @@ def _like_each_other(
             # A form that as many others have reached is just the usual way to write it.
             if holders[form] < 2 * len(group) and all(form in forms[student] for student in group)
         ]
+        if len(shared) == 1 and len(group) > max(_FEW, len(forms) * _FEW_OF_THE_CLASS):
+            continue  # so is one that many have, who agree on nothing else
         evidence = [(sizes[form], flukes[form[0]] - comb(alone[form], 2)) for form in shared]
         if _is_beyond_chance(evidence, comb(len(forms), 2)):
             yield group, shared

@@ -9,10 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-from msgspec import Struct
-
-from grovelab.autograded.inert import as_typed
+from grovelab.classroom.work import Part, Work
 from grovelab.course.cells import ANSWER_PREFIX, CHECK_PREFIX
 from grovelab.course.layout import Course, read_generated, read_source
 from grovelab.course.rubrics import read_questions
@@ -20,6 +17,7 @@ from grovelab.samework.code import same_code
 from grovelab.samework.matches import Group, Match, grouped
 from grovelab.samework.shapes import Code, Shapes
 from grovelab.samework.written import phrases_in, same_answers
+from grovelab.submission.documents import as_text
 
 _STUDENTS_PER_PROCESS = 50
 _FENCED = re.compile(r"^```.*\n((?s:.*?))^```", re.MULTILINE)
@@ -31,32 +29,11 @@ class SameWork(NamedTuple):
     """The students whose notebook is missing or damaged."""
 
 
-class _Output(Struct):
-    text: str = ""
-
-
-class _Cell(Struct):
-    """Only these fields are decoded, so pictures cost next to nothing."""
-
-    cell_type: str
-    source: str | list[str]
-    id: str = ""
-    outputs: tuple[_Output, ...] = ()
-
-    @property
-    def text(self) -> str:
-        return self.source if isinstance(self.source, str) else "".join(self.source)
-
-
-class _Notebook(Struct):
-    cells: list[_Cell]
-
-
 def find_same_work(
     course: Course, assignment: str, tasks: Collection[str], notebooks: Mapping[str, Path]
 ) -> SameWork:
     """`notebooks` is by student."""
-    lesson = _cells(read_generated(course.stub(assignment, ".ipynb")))
+    lesson = Work.of(read_generated(course.stub(assignment, ".ipynb"))).cells
     examples = [code for cell in lesson for code in _FENCED.findall(cell.text)]
     shapes = Shapes(tasks, _code(lesson) + examples)
     questions = read_questions(course, assignment)
@@ -67,16 +44,16 @@ def find_same_work(
     code, not_compared = {}, []
     for student, path in sorted(notebooks.items()):
         try:
-            cells = _cells(path.read_bytes())
+            cells = Work.of(path.read_bytes()).cells
         except OSError, ValueError:
             not_compared.append(student)
             continue
         code[student] = _code(cells)
         for cell in cells:
             if cell.id in answers:
-                answers[cell.id][student] = as_typed(cell.text)
-            elif cell.id in experiments:
-                quotable.update(output.text for output in cell.outputs)
+                answers[cell.id][student] = cell.text
+            elif cell.is_code and cell.id in experiments:
+                quotable.update(as_text(output.get("text")) for output in cell.shown)
 
     written: list[Match] = []
     with _parsing(shapes, list(code.values())) as parsed:
@@ -103,11 +80,7 @@ def _parsing(shapes: Shapes, code: list[list[str]]) -> Iterator[Iterator[dict[st
         pool.shutdown(cancel_futures=True)
 
 
-def _cells(notebook: bytes) -> list[_Cell]:
-    return msgspec.json.decode(notebook, type=_Notebook).cells
-
-
-def _code(cells: list[_Cell]) -> list[str]:
+def _code(cells: list[Part]) -> list[str]:
     """The answers' cells come first, since they hold the definitions that were graded."""
     in_order = sorted(cells, key=lambda cell: not cell.id.startswith(ANSWER_PREFIX))
-    return [cell.text for cell in in_order if cell.cell_type == "code"]
+    return [cell.text for cell in in_order if cell.is_code]

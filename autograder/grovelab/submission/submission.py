@@ -56,7 +56,8 @@ class Submission:
                 self.binders.setdefault(name, []).append(statement)
         self._scripts_not_run = [work for work in saved if work not in run]
         self._cells = {SOURCE_PREFIX + s.cell.place: s.cell for s in self.statements}
-        self._doubt_syntax_errors(has_stray_bytes=any(w.document.has_stray_bytes for w in run))
+        if any(work.document.has_stray_bytes for work in run):
+            self._require_utf8()
 
     def cell(self, file: str) -> Cell | None:
         """The cell that a traceback's file name stands for."""
@@ -99,14 +100,13 @@ class Submission:
             if any(s.binds & wanted for s in work.statements if not s.is_import)
         ]
 
-    def _doubt_syntax_errors(self, has_stray_bytes: bool) -> None:
-        """A syntax error here may have been none on the student's own machine."""
-        broken = [(s, s.broken) for s in self.statements if s.broken and s.binds]
-        used = self.programs.names_used(self.answers) if broken else set()
-        for statement, error in broken:
-            if statement.binds.isdisjoint(used):
+    def _require_utf8(self) -> None:
+        """A syntax error at a stray byte may have been none on the student's own machine."""
+        used = self.programs.names_used(self.answers)
+        for statement in self.statements:
+            error, cell = statement.broken, statement.cell
+            if not (error and statement.binds & used):
                 continue
-            where = f"Line {error.line} of {statement.cell.place}"
-            line = statement.cell.line(error.line)
-            if has_stray_bytes and "\\x" in line.partition("#")[0]:
+            if "\\x" in cell.line(error.line).partition("#")[0]:
+                where = f"Line {error.line} of {cell.place}"
                 raise Unreadable("not_utf8", f"{where} is not saved as UTF-8.")
