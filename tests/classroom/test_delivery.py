@@ -3,6 +3,7 @@
 import getpass
 import io
 import json
+import logging
 import os
 import shutil
 import unicodedata
@@ -41,7 +42,9 @@ class Student:
         settings["assignment_dir"] = self._home
         config = Config({"Exchange": {name: str(path) for name, path in settings.items()}})
         folders = CourseDirectory(course_id="grovelab", assignment_id=HW, student_id=self.id)
-        return kind(folders, Authenticator(), config=config, **options).start()
+        # It would log a name that is not UTF-8, which stops pytest-xdist.
+        log = logging.Logger("student", logging.CRITICAL)
+        return kind(folders, Authenticator(), config=config, log=log, **options).start()
 
     def submit(self, files):
         shutil.rmtree(self._home / HW, ignore_errors=True)

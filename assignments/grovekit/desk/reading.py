@@ -6,12 +6,13 @@ import ast
 import copy
 import linecache
 import re
-import symtable
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from types import CodeType
+
+from grovekit.names import bound_by, imported_as, used_by
 
 CHECK_CELL = re.compile(r'check\(\s*"\w+",.*(\n[ )].*)*\n*')
 
@@ -126,24 +127,13 @@ def _as_the_grader_runs(node: ast.stmt) -> Iterator[ast.stmt]:
         used = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
         for i, part in enumerate(node.body):
             if isinstance(part, _IMPORTS):
-                part.names = [alias for alias in part.names if _imported_as(alias) in used]
+                part.names = [alias for alias in part.names if imported_as(alias) in used]
                 node.body[i] = part if part.names else ast.copy_location(ast.Pass(), part)
     yield node
 
 
 def _names(node: ast.stmt) -> tuple[set[str], set[str]]:
     if isinstance(node, _IMPORTS):
-        return set(map(_imported_as, node.names)), set()
-    top = symtable.symtable(ast.unparse(node), "", "exec")
-    binds = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
-    uses = {symbol.get_name() for symbol in top.get_symbols() if symbol.is_referenced()}
-    scopes = top.get_children()
-    while scopes:
-        scope = scopes.pop()
-        scopes += scope.get_children()
-        uses.update(symbol.get_name() for symbol in scope.get_symbols() if symbol.is_global())
-    return binds, uses
-
-
-def _imported_as(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
+        return set(map(imported_as, node.names)), set()
+    source = ast.unparse(node)
+    return bound_by(source), used_by(source)

@@ -6,12 +6,12 @@ import ast
 import copy
 import marshal
 import re
-import symtable
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from grovekit.names import bound_by, imported_as, used_by
 from grovelab.sandbox.messages import SOURCE_PREFIX
 from grovelab.sandbox.runtime import ALLOWED_IMPORTS
 from grovelab.submission.allowance import Allowance
@@ -79,14 +79,7 @@ class Statement:
         """The global names that it mentions, in its functions' bodies too."""
         if self.node is None or self.is_import:
             return set()
-        top = _symbols(self.source)
-        names = {symbol.get_name() for symbol in top.get_symbols() if symbol.is_referenced()}
-        scopes = top.get_children()
-        while scopes:
-            scope = scopes.pop()
-            scopes += scope.get_children()
-            names.update(symbol.get_name() for symbol in scope.get_symbols() if symbol.is_global())
-        return names
+        return used_by(self.source)
 
     @cached_property
     def calls(self) -> set[str]:
@@ -232,7 +225,7 @@ def _drop_unused_imports(function: ast.FunctionDef) -> None:
     used = {part.id for part in ast.walk(function) if isinstance(part, ast.Name)}
     for i, part in enumerate(function.body):
         if isinstance(part, _IMPORTS):
-            part.names = [alias for alias in part.names if _imported_as(alias) in used]
+            part.names = [alias for alias in part.names if imported_as(alias) in used]
             function.body[i] = part if part.names else ast.copy_location(ast.Pass(), part)
 
 
@@ -240,17 +233,7 @@ def _bound_names(item: Parsed) -> set[str]:
     if isinstance(item.node, _DEFINITIONS):
         return {item.node.name}
     if isinstance(item.node, _IMPORTS):
-        return set(map(_imported_as, item.node.names))
+        return set(map(imported_as, item.node.names))
     if isinstance(item.node, ast.Expr) and ":=" not in item.source:
         return set()
-    symbols = _symbols(item.source).get_symbols()
-    return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
-
-
-def _symbols(source: str) -> symtable.SymbolTable:
-    with warnings.catch_warnings(action="ignore"):
-        return symtable.symtable(source, "", "exec")
-
-
-def _imported_as(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
+    return bound_by(item.source)
