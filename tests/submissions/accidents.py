@@ -643,7 +643,7 @@ twice("wrong_before", scratch(WRONG_GINI, "imports"))
 twice("wrong_at_the_check", scratch(WRONG_GINI, "gini"), loses="gini")
 twice("second_does_not_parse", scratch("def gini(y)\n    return 0", "gini"))
 twice("stub_after_the_answer", scratch(STUB_GINI, "gini"), note="")
-twice("comprehension", scratch("shown = [gini for gini in (0.1, 0.5)]", "gini"), note="")
+twice("only_a_loop_variable", scratch("shown = [gini for gini in (0.1, 0.5)]", "gini"), note="")
 twice("for_a_plot", scratch("def gini(p):\n    return 2 * p * (1 - p)"))
 
 
