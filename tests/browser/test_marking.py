@@ -3,13 +3,17 @@
 import re
 import shutil
 import socket
+import sqlite3
+from contextlib import closing, contextmanager
 
 import pytest
+from bs4 import BeautifulSoup
 
 from benchmarks.servers import serving
 from classroom.conftest import new_office  # noqa: F401
 from classroom.office import HW
 from marking.markers import SWAP_WORTHS, MarkingOffice, cell_named
+from tools import samples
 
 pytestmark = pytest.mark.browser
 
@@ -45,6 +49,13 @@ def mark_command(office, account="tess", *options, port=0):
     )
 
 
+@contextmanager
+def gradebook_locked(office):
+    with closing(sqlite3.connect(office.root / "gradebook.db", timeout=60)) as db:
+        db.execute("BEGIN EXCLUSIVE")
+        yield
+
+
 class Marker:
     def __init__(self, page, server):
         from playwright.sync_api import expect
@@ -77,6 +88,13 @@ class Marker:
         self.press("c")
         self.page.keyboard.type(text)
         self.press("Escape")
+
+    def open_from_the_list(self, words):
+        self.press("l")
+        self.page.keyboard.type(words)
+        self.expect("#listed").to_contain_text("answer")
+        self.press("Enter")
+        self.expect("#form").not_to_have_attribute("disabled", "")
 
     def saved(self):
         self.expect("#saving").to_have_text("All saved")
@@ -118,8 +136,9 @@ def test_two_markers_mark_a_class_and_everything_agrees(office, new_page, photog
         for student, keys in KEYS.items():
             assert office.in_formgrader(student) == (points[student], f"For {keys}, x<t.")
             page = (office.root / "feedback" / student / HW / f"{HW}.html").read_text("utf-8")
-            assert f"For {keys}, x&lt;t." in page and "nor can its mirror" not in page
-        assert f"{80 + points['pupil07']} of 100" in office.feedback("pupil07")
+            words = " ".join(BeautifulSoup(page, "html.parser").get_text().split())
+            assert f"For {keys}, x<t." in words and f"{80 + points[student]} of 100" in words
+            assert not re.search(r"nor can its mirror|\b(tess|uma)\b", page)
 
     assert_all_agree()
     office.grade("--force")
@@ -164,11 +183,15 @@ def test_typing_adjusting_going_back_and_looking_over(office, new_page):
         second = marker.student()
         marker.expect("#offers").to_contain_text("1 a0 좋")
         page.dispatch_event("#answer", "keydown", {"key": "ㅁ", "code": "KeyA"})
-        marker.press("c", "a", "ArrowDown", "Enter", "Enter")
+        marker.press("c", "a", "ArrowDown", "Enter")
+        marker.expect("#comment").to_be_focused()
+        marker.press("Control+Enter")
         third = marker.student()
         marker.press("s", "ArrowLeft", "ArrowLeft")
         marker.expect("#points").to_have_value("2.5")
-        marker.press("1", "Enter", "Enter")
+        marker.press("4", "ArrowRight")
+        marker.expect("#objection").to_contain_text("You have changed this mark")
+        marker.press("d", "1", "Enter", "Enter")
         assert marker.student() == third
         marker.press("Enter")
         marker.saved()
@@ -178,10 +201,8 @@ def test_typing_adjusting_going_back_and_looking_over(office, new_page):
         office.reword_rubric(SWAP_WORTHS)
         marker.press("ArrowRight")
         marker.expect("#lines li:first-child b").to_have_text("2")
-        marker.press("n", "l")
-        marker.expect("#listing").to_be_visible()
-        page.keyboard.type("pupil29")
-        marker.press("Enter")
+        marker.press("n")
+        marker.open_from_the_list("pupil29")
         marker.expect("#twins").to_contain_text("2 identical answers")
         marker.press("i", "1", "Enter", "n")
         marker.saved()
@@ -249,10 +270,79 @@ def test_a_save_that_conflicts_or_fails_loses_nothing(office, new_page, photogra
         marker.press("d")
         marker.expect("#points").to_have_value("")
         assert office.in_formgrader(second) == (None, None)
-    marker.press("1", "Enter")
-    marker.expect("#trouble").to_contain_text("Not saved yet: 1 mark")
+    marker.press("2", "Enter", "ArrowLeft", "2", "1", "Enter")
+    marker.expect("#trouble").to_contain_text(f"--port {port}. Not saved yet: 2 marks")
     photograph(marker.page, "failure")
     with mark_command(office, port=port) as server:
         marker.page.goto(server.link(PAGE))
         marker.saved()
     assert office.in_formgrader(second) == (1, None) and not marker.faults
+
+
+def test_keys_never_reach_what_they_were_not_meant_for(office, new_page):
+    with mark_command(office) as server:
+        marker = Marker(new_page(), server)
+        page = marker.page
+        marker.student()
+        with gradebook_locked(office):  # so that the list's rows are late
+            marker.press("l", "a", "Enter")
+            marker.expect("#search").to_have_value("a")
+            marker.press("Backspace", "Escape")
+        marker.expect("#answer").to_be_focused()
+
+        marker.open_from_the_list("")
+        second = marker.student()
+        with gradebook_locked(office):
+            marker.press("1", "Enter", "2", "Enter")
+        marker.saved()
+        marker.expect("#points").to_have_value("")
+        assert office.in_formgrader(second) == (1, None)
+        marker.press("Escape")
+
+        skipped = marker.student()
+        marker.press("a", "ArrowRight")
+        office.mark(skipped, HW, "question-half", 2)
+        marker.open_from_the_list(office.answer(skipped).id[:6])
+        marker.expect("#points").to_have_value("2")
+
+        marker.open_from_the_list(office.answer(second).id[:6])
+        with gradebook_locked(office):  # so that the page hears of the rubric only in mid-comment
+            marker.press("Escape", "c")
+            office.reword_rubric(SWAP_WORTHS)
+            page.keyboard.type("Good ")
+        marker.expect("#objection").to_contain_text("The rubric has just changed")
+        page.keyboard.type("and clear.")
+        marker.press("Control+Enter")
+        marker.saved()
+        assert office.in_formgrader(second) == (2, "Good and clear.") and not marker.faults
+
+
+def test_identical_answers_that_were_refused_together_are_saved_together(office, new_page):
+    twins = ["pupil27", "pupil28", "pupil29"]
+    with mark_command(office) as server:
+        marker = Marker(new_page(), server)
+        marker.student()
+        marker.open_from_the_list(office.answer(twins[0]).id[:6])
+        for student in twins:
+            office.mark(student, HW, "question-half", 1)
+        marker.press("a", "Enter")
+        marker.expect("#unsaved").to_contain_text("Not saved: 3 marks.")
+        marker.press("u")
+        marker.expect("#notices").to_contain_text("Discard mine")
+        marker.press("Enter")
+        marker.saved()
+    assert [office.answer(student).score for student in twins] == [6, 6, 6]
+
+
+def test_every_rubric_is_wholly_in_view(office, new_page):
+    for name in set(samples.COURSE.assignments) - {HW}:
+        office.run("nbgrader", "generate_assignment", name)
+    with mark_command(office) as server:
+        marker = Marker(new_page(), server)
+        for name in samples.COURSE.assignments:
+            marker.page.goto(server.link(f"grovelab/mark/{name}"))
+            marker.expect("#questions button").to_have_count(3)
+            for _ in range(3):
+                for part in ("#lines", "#notes", "#prompt", "#comment", "#save"):
+                    marker.expect(part).to_be_in_viewport(ratio=1)
+                marker.press("]")

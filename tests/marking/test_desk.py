@@ -58,6 +58,14 @@ def test_a_latecomer_is_offered_the_mark_of_an_identical_answer(office):
     assert (card["twins"], card["markOfTwin"]["ticks"]) == ([], ["equal"])
 
 
+def test_a_card_has_the_adjustment_so_that_its_score_follows_the_rubric(office):
+    office.tick("ann", "equal", adjustment=0.5)
+    office.mark("cat", HW, "question-half", 3)
+    page = Page(office, "tess")
+    marks = [page.ask("look", id=office.answer(s).id)["mark"] for s in ("ann", "cat")]
+    assert [(mark["ticks"], mark["adjustment"]) for mark in marks] == [(["equal"], 0.5), ([], 3)]
+
+
 def test_no_two_markers_get_the_same_answer(office):
     tess, uma = Page(office, "tess"), Page(office, "uma")
     first, rest = tess.cards(1), uma.cards()
@@ -92,11 +100,13 @@ def test_a_page_hears_that_the_formgrader_has_marked_what_it_holds(office):
 def test_only_one_request_names_students(office):
     def misplace(cells):
         cell_named(cells, "question-half")["source"] = ""
+        cells.remove(cell_named(cells, "answer-stump_weight"))
         cells.append(markdown("Down here."))
 
     folder = office.submit("zelda", edit=misplace)
     (folder / "zelda.png").write_bytes(b"picture")
     (folder / "link.png").symlink_to(Course(office.root).solution(HW))
+    (folder / "zelda.py").write_text("def stump_weight(error):\n    return 12345")
     office.grade("--student=zelda")
     page = Page(office, "tess")
     cards = page.cards()
@@ -104,7 +114,7 @@ def test_only_one_request_names_students(office):
     assert "may be elsewhere" in card["reason"]
     assert card["html"].count("data:image/png;base64,") == card["html"].count("cGljdHVyZQ==") == 1
     whole = page.ask("whole", id=card["seen"]["id"])
-    assert "best_stump" in whole
+    assert "best_stump" in whole and whole.count("12345") == 2  # in the task, and its script
     assert "zelda" not in json.dumps([page.opened, cards, whole, page.ask("list")])
     assert page.ask("names")[card["seen"]["id"]] == "zelda"
 
@@ -134,6 +144,7 @@ def test_what_cannot_be_marked_here_is_said(office):
     office.submit("ann", written="Newer.")
     office.autograded("cat").unlink()
     page = Page(office, "tess")
+    assert page.ask("look", id=office.answer("bob").id[::-1]) is None
     assert page.opened["leftOut"] == [f"Submissions that need `grovelab grade {HW}` first: 1."]
     assert sorted("grovelab grade" in card["fault"] for card in page.cards()) == [False, True]
 

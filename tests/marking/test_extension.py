@@ -69,7 +69,6 @@ def test_a_students_file_is_only_a_download(server, file_of_cat):
         ("nothing/open", {}, 404, "no such assignment"),
         ("hw2_pruning/open", {}, 409, "not in the gradebook"),
         (f"{HW}/save", {"score": "many"}, 400, "malformed"),
-        (f"{HW}/look", {"question": "half", "id": "none"}, 409, "no such answer"),
     ],
 )
 def test_a_bad_request_gets_its_cause(server, path, body, status, words):

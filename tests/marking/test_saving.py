@@ -71,6 +71,8 @@ def test_a_score_from_the_formgrader_is_newer_and_is_not_rescored(office):
     assert office.save(office.ticking(read, "later")) == [Refusal.NEWER_MARK]
     office.reword_rubric(SWAP_WORTHS)
     assert (office.answer("ann").score, office.answer("ann").marker) == (5, "")
+    office.tick("ann", "later")
+    assert [(e.score, e.marker) for e in office.answer("ann").earlier] == [(2, "tess"), (5, "")]
 
 
 def test_a_changed_answer_refuses_the_old_page_and_is_sent_back(office):

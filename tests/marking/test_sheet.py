@@ -162,11 +162,17 @@ def test_answers_stay_text_and_fit_a_cell(office):
 
     office.submit("eve", edit=write)
     office.submit("fay", written=None, edit=misplace)
+    office.submit("gus", written="See the end.", edit=misplace)
+    (office.submit("hal", written="See the photo.") / "hal.jpg").write_bytes(b"picture")
+    cites = "It is all in proof.pdf. " * 9
+    (office.submit("ivy", written=cites) / "proof.pdf").write_bytes(b"proof")
     office.grade()
     notes = {row["answer"]: row["note"] for row in export(office)}
     assert "has a picture" in notes["'=1+1 <b>\n[picture]\n\nprint(3)\n\n[output]\n3"]
     assert notes["'1/2"] == ""
     assert "may be elsewhere" in notes["My answers are here."]
+    assert "See the end.\n\n[written elsewhere in the submission]\nMy answers are here." in notes
+    assert "in a file" in notes["See the photo."] and "in a file" in notes[cites]
     long = max(notes, key=len)
     assert "cut short" in notes[long] and 30_000 < len(long.encode("utf-16-le")) / 2 <= 32_767
 

@@ -74,6 +74,8 @@ class CellMark(NamedTuple):
     """That of the answer for which the person's mark was given."""
     note: Note | None = None
     """How the person's mark was given. None if that was in the formgrader."""
+    replaced: Note | None = None
+    """That of a mark which the formgrader has since changed or cleared."""
 
     @classmethod
     def of(cls, row: GradeRow, answer: str = "", answer_read: str = "") -> CellMark:

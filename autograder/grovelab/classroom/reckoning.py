@@ -154,8 +154,10 @@ class _Reckoner:
         mark.basis = basis = self._bases.get(notebook.id)
         mark.cells = {row.name: cell_mark(row, basis) for row in rows}
         for name, note in self._notes[notebook.id].items():
-            if name in mark.cells and _is_still_the_mark(note, mark.cells[name]):
-                mark.cells[name] = self._by_the_rubric(mark.cells[name], note)
+            if (cell := mark.cells.get(name)) and _is_still_the_mark(note, cell):
+                mark.cells[name] = self._by_the_rubric(cell, note)
+            elif cell:
+                mark.cells[name] = cell._replace(replaced=note)
         mark.timestamp = basis.timestamp if basis else notebook.timestamp
         mark.record = self._room.record(self._name, mark.student)
         if mark.record and not _is_of_the_same_grading(mark):

@@ -8,10 +8,11 @@ from nbgrader.api import Gradebook
 
 from grovelab.autograded.answers import DIGEST_LENGTH, POINTER_CHARACTERS
 from grovelab.classroom.marks import CellMark, Mark, Wait
+from grovelab.classroom.notes import Earlier
 from grovelab.classroom.reckoning import read_marks
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.submitted import digest
-from grovelab.classroom.work import Work
+from grovelab.classroom.work import Part, Work
 from grovelab.course.cells import QUESTION_PREFIX
 
 _SENT_BACK = {
@@ -64,6 +65,13 @@ class Answer:
         return self.cell.note.at if self.cell.note else None
 
     @property
+    def earlier(self) -> list[Earlier]:
+        """The marks that it had before, oldest first."""
+        if old := self.cell.replaced:
+            return [*old.earlier, Earlier(old.score, old.comment, old.marker, old.at)]
+        return list(self.cell.note.earlier) if self.cell.note else []
+
+    @property
     def revision(self) -> str:
         """Changes whenever anyone marks it or comments on it. Empty until someone does."""
         if self.score is None and not self.comment:
@@ -83,6 +91,11 @@ class Answer:
             return not self.is_misplaced
         is_any_misplaced = bool(record and None in record.written.values())
         return not (is_any_misplaced or len(self.cell.answer) > DIGEST_LENGTH)
+
+    def elsewhere(self, work: Work) -> list[Part]:
+        """The student's other cells, if a marker needs them."""
+        own = work.answer(self.question)
+        return [] if self.stands_alone(work) else [p for p in work.elsewhere() if p not in own]
 
     @property
     def reason(self) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader
+from msgspec.structs import replace
 
 from grovelab import limits
 from grovelab.classroom.marks import Wait
@@ -17,7 +18,7 @@ from grovelab.course.rubrics import Question
 from grovelab.errors import GrovelabError
 from grovelab.marking.answers import Answer
 from grovelab.marking.dealing import Seen
-from grovelab.marking.enclosures import enclosures, unnamed
+from grovelab.marking.enclosures import enclosed_with, enclosures, unnamed
 from grovelab.marking.roll import Roll
 from grovelab.pages import templating
 from grovelab.pages.prose import lesson_prose
@@ -27,6 +28,8 @@ Json = dict[str, Any]
 _PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
 _PICTURE_BYTES = 8 * limits.MB  # on one card; the rest are links
 _OFFERED_COMMENTS = 300
+# Grading puts this above code that it found in another file, whose name may be the student's.
+_ORIGIN = re.compile(r"\A# From .*\.\w+.*\n")
 
 
 class _File(NamedTuple):
@@ -70,7 +73,6 @@ def answer_card(roll: Roll, answer: Answer, twins: list[Answer]) -> Json:
         html, fault = _drawn(roll, answer), ""
     except GrovelabError as error:
         html, fault = "", str(error)
-    note = answer.cell.note
     return {
         "seen": Seen.of(answer),
         "twins": [Seen.of(twin) for twin in twins],
@@ -78,23 +80,24 @@ def answer_card(roll: Roll, answer: Answer, twins: list[Answer]) -> Json:
         "fault": fault,
         "waits": bool(answer.cell.waits),
         "reason": answer.reason,
-        "mark": _given(answer),
+        "mark": _given(roll, answer),
         "markOfTwin": _mark_of_a_twin(roll, answer),
-        "earlier": note.earlier if note else [],
+        "earlier": answer.earlier,
         "extraCredit": answer.cell.row.extra_credit or 0,
     }
 
 
 def whole_submission(roll: Roll, answer: Answer) -> str:
     work = read_work(roll.room, roll.assignment, answer.student)
-    files = _files(enumerate(enclosures(roll.room, roll.assignment, answer.mark), 1), "")
-    return _render(roll, answer, parts=[], elsewhere=work.own(), files=files, is_whole=True)
+    files = _files(enclosures(roll.room, roll.assignment, answer.mark), "")
+    own = [replace(p, source=_ORIGIN.sub("", p.text)) if p.is_code else p for p in work.own()]
+    return _render(roll, answer, parts=[], elsewhere=own, files=files, is_whole=True)
 
 
 def row(roll: Roll, answer: Answer) -> Json:
     """For the list of all answers."""
     text, waits = roll.gist(answer).text, bool(answer.cell.waits)
-    return {"id": answer.id, "text": text, "waits": waits, "mark": _given(answer)}
+    return {"id": answer.id, "text": text, "waits": waits, "mark": _given(roll, answer)}
 
 
 def offered_comments(answers: Iterable[Answer]) -> list[Json]:
@@ -111,7 +114,7 @@ def offered_comments(answers: Iterable[Answer]) -> list[Json]:
     ]
 
 
-def _given(answer: Answer) -> Json | None:
+def _given(roll: Roll, answer: Answer) -> Json | None:
     if not answer.revision:
         return None
     note = answer.cell.note
@@ -119,14 +122,19 @@ def _given(answer: Answer) -> Json | None:
         "score": answer.score,
         "comment": answer.comment,
         "ticks": _ticked(answer),
-        # Otherwise it is what the ticks leave of the score, which would include lines now gone.
-        "adjustment": note.adjustment
-        if note and answer.cell.waits is Wait.RUBRIC_CHANGED
-        else None,
+        "adjustment": _adjustment(answer, roll.questions[answer.question]),
         "marker": answer.marker,
         "at": answer.marked_at,
         "isCommentEdited": bool(note and note.comment != answer.comment),
     }
+
+
+def _adjustment(answer: Answer, question: Question) -> float:
+    """What the ticks leave of the score. With it, a page can follow a change in their worth."""
+    if answer.cell.note and answer.cell.waits is Wait.RUBRIC_CHANGED:
+        return answer.cell.note.adjustment  # the score includes lines that are gone
+    ticked = sum(line.worth for line in question.lines if line.id in _ticked(answer))
+    return round((answer.score or 0.0) - ticked, 6)
 
 
 def _ticked(answer: Answer) -> list[str]:
@@ -139,24 +147,22 @@ def _mark_of_a_twin(roll: Roll, answer: Answer) -> Json | None:
         for other in roll.answers[answer.question].values():
             is_marked_twin = other.digest == answer.digest and other.cell.is_by_hand
             if is_marked_twin and roll.gist(other).stands_alone:
-                return _given(other)
+                return _given(roll, other)
     return None
 
 
 def _drawn(roll: Roll, answer: Answer) -> str:
     work = read_work(roll.room, roll.assignment, answer.student)
-    text, is_alone = work.text(answer.question), answer.stands_alone(work)
-    paths = enumerate(enclosures(roll.room, roll.assignment, answer.mark), 1)
-    files = _files(((n, path) for n, path in paths if path.name in text or not is_alone), text)
-    parts, elsewhere = work.answer(answer.question), [] if is_alone else work.elsewhere()
-    elsewhere = [part for part in elsewhere if part not in parts]
+    paths = enclosed_with(roll.room, roll.assignment, answer, work)
+    files = _files(paths, work.text(answer.question))
+    parts, elsewhere = work.answer(answer.question), answer.elsewhere(work)
     return _render(roll, answer, parts=parts, elsewhere=elsewhere, files=files, is_whole=False)
 
 
-def _files(paths: Iterable[tuple[int, Path]], text: str) -> list[_File]:
+def _files(paths: dict[int, Path], text: str) -> list[_File]:
     """A file goes by its own name only if the answer's `text` gives that anyway."""
     files, room = [], _PICTURE_BYTES
-    for number, path in paths:
+    for number, path in paths.items():
         picture, kind = "", _PICTURES.get(path.suffix.lower())
         if kind and (size := path.stat().st_size) <= room:
             room -= size

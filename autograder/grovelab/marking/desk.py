@@ -12,14 +12,13 @@ from grovelab.classroom.marks import Absence
 from grovelab.classroom.room import Classroom
 from grovelab.classroom.submitted import digest
 from grovelab.course.cells import CHECK_PREFIX
-from grovelab.errors import GrovelabError
 from grovelab.marking import cards, dealing
 from grovelab.marking.answers import Answer
 from grovelab.marking.cards import Json
 from grovelab.marking.dealing import Hand, Seen
 from grovelab.marking.enclosures import enclosures
 from grovelab.marking.roll import Roll
-from grovelab.marking.saving import Refusal, Verdict, is_saved, save_marks
+from grovelab.marking.saving import Verdict, is_saved, save_marks
 
 
 class Asker(Struct):
@@ -78,8 +77,7 @@ class Desk:
     def enclosure(self, id: str, number: int) -> Path | None:
         roll = self._roll
         marks = [mark for mark in roll.marks.values() if mark.notebook_id == id]
-        paths = enclosures(roll.room, roll.assignment, marks[0]) if marks else []
-        return dict(enumerate(paths, 1)).get(number)
+        return enclosures(roll.room, roll.assignment, marks[0]).get(number) if marks else None
 
     def _put_down(self) -> None:
         """So that no lock is held, and a gradebook restored from a backup is the one used next."""
@@ -128,14 +126,15 @@ class Desk:
                 revisions[id] = answer.revision
         return {"refused": refused, "revisions": revisions}
 
-    def _look(self, wanted: _Answer, asker: Asker) -> Json:
-        answer = self._find(wanted)
-        return cards.answer_card(
-            self._roll, answer, dealing.twins(self._roll, wanted.question)(answer)
-        )
+    def _look(self, wanted: _Answer, asker: Asker) -> Json | None:
+        """None if it is gone, which a page must tell from a failure that may pass."""
+        roll, answer = self._roll, self._find(wanted)
+        twins = dealing.twins(roll, wanted.question)
+        return cards.answer_card(roll, answer, twins(answer)) if answer else None
 
-    def _whole(self, wanted: _Answer, asker: Asker) -> str:
-        return cards.whole_submission(self._roll, self._find(wanted))
+    def _whole(self, wanted: _Answer, asker: Asker) -> str | None:
+        answer = self._find(wanted)
+        return cards.whole_submission(self._roll, answer) if answer else None
 
     def _list(self, wanted: _Question, asker: Asker) -> list[Json]:
         roll = self._roll
@@ -155,11 +154,10 @@ class Desk:
     def _leave(self, _: _Nothing, asker: Asker) -> None:
         dealing.leave(self._roll, asker.page)
 
-    def _find(self, wanted: _Answer) -> Answer:
+    def _find(self, wanted: _Answer) -> Answer | None:
         self._roll.catch_up()
-        if answer := self._roll.answers[wanted.question].get(wanted.id):
-            return answer
-        raise GrovelabError(f"{Refusal.NO_SUCH_ANSWER.value} Its work may need grading again.")
+        is_asked = wanted.question in self._roll.questions
+        return self._roll.answers[wanted.question].get(wanted.id) if is_asked else None
 
     def _standing(self) -> Json:
         roll, progress = self._roll, {}

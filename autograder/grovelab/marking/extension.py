@@ -147,6 +147,7 @@ class _Page(_Handler):
     def get(self, assignment: str) -> None:
         self.office.require(assignment)
         settings = {
+            "assignment": assignment,
             "xsrf": self.xsrf_token.decode(),
             "account": self.account,
             "isSharedLogin": self.is_shared_login,

@@ -105,8 +105,7 @@ def is_saved(verdict: Verdict, answer: Answer) -> bool:
 
 
 def _note(verdict: Verdict, answer: Answer, marker: str) -> Note:
-    before = answer.cell.note
-    earlier = list(before.earlier) if before else []
+    earlier = answer.earlier
     if answer.revision:
         earlier.append(Earlier(answer.score, answer.comment, answer.marker, answer.marked_at))
     return Note(

@@ -16,6 +16,7 @@ from grovelab.course.rubrics import Question, read_questions
 from grovelab.errors import GrovelabError
 from grovelab.lms.outcome import Outcome
 from grovelab.marking.answers import Answer, answers_in
+from grovelab.marking.enclosures import enclosed_with
 from grovelab.marking.sheet_ids import RowId
 from grovelab.marking.sheet_import import standing_comment
 from grovelab.submission.documents import as_text
@@ -30,6 +31,7 @@ COLUMNS = (
 _CELL_UNITS = 32_000
 _CUT = " [cut short]"
 _PICTURE = "[picture]"
+_ELSEWHERE = "[written elsewhere in the submission]"
 _PICTURE_LINK = re.compile(r"!\[[^\[\]]*\]\((?:attachment:|data:image/)[^()]*\)")
 _NOT_ALL_HERE = "If that matters, leave the score empty: the marking page shows it all."
 
@@ -80,7 +82,7 @@ def _rows(
         except NotGraded as error:
             left_out[student] = str(error)
             continue
-        rows += [_row(assignment, a, work) | guides.get(a.question, {}) for a in own]
+        rows += [_row(room, assignment, a, work) | guides.get(a.question, {}) for a in own]
     places = {question.name: place for place, question in enumerate(questions)}
     return sorted(rows, key=lambda r: (places.get(r["question"], 0), r["answer"], r["id"]))
 
@@ -94,12 +96,16 @@ def _guide(question: Question) -> dict[str, str]:
     }
 
 
-def _row(assignment: str, answer: Answer, work: Work) -> dict[str, str]:
-    parts = work.elsewhere() if answer.is_misplaced else work.answer(answer.question)
-    cell = _cell("\n\n".join(piece for part in parts for piece in _pieces(part)))
+def _row(room: Classroom, assignment: str, answer: Answer, work: Work) -> dict[str, str]:
+    own, other = (
+        "\n\n".join(piece for part in parts for piece in _pieces(part))
+        for parts in (work.answer(answer.question), answer.elsewhere(work))
+    )
+    cell = _cell(f"{own}\n\n{_ELSEWHERE}\n{other}" if own and other else own or other)
+    has_files = bool(enclosed_with(room, assignment, answer, work))
     return {
         "question": spreadsheet_text(answer.question),
-        "note": _cell(" ".join(filter(None, _notes(answer, cell)))),
+        "note": _cell(" ".join(filter(None, _notes(answer, cell, has_files)))),
         "answer": cell,
         "id": str(RowId.of(assignment, answer)),
         "out_of": f"{answer.cell.row.points:g}",
@@ -112,7 +118,7 @@ def _pieces(part: Part) -> Iterator[str]:
         yield f"[output]\n{as_text(output['text']).rstrip()}" if "text" in output else _PICTURE
 
 
-def _notes(answer: Answer, cell: str) -> Iterator[str]:
+def _notes(answer: Answer, cell: str, has_files: bool) -> Iterator[str]:
     yield answer.reason
     if answer.score is not None:
         yield f"It had {answer.score:g}."
@@ -123,6 +129,8 @@ def _notes(answer: Answer, cell: str) -> Iterator[str]:
         yield f"Only the cells that the student added are here. {_NOT_ALL_HERE}"
     elif cell.endswith(_CUT):
         yield f"It is too long for a cell, and is cut short. {_NOT_ALL_HERE}"
+    elif has_files:
+        yield f"Some of it may be in a file, which a sheet cannot show. {_NOT_ALL_HERE}"
     elif _PICTURE in cell:
         yield f"It has a picture, which a sheet cannot show. {_NOT_ALL_HERE}"
 

@@ -16,6 +16,7 @@ class Form {
     this.comment.addEventListener("input", () => this.edited());
   }
 
+  /** What is filled in stays, since this may only be a new rubric for the same answer. */
   showQuestion(question) {
     this.question = question;
     const lines = question.lines.map((line, index) => {
@@ -28,16 +29,16 @@ class Form {
     byId("lines").replaceChildren(...lines);
     byId("notes").innerHTML = question.notes;
     byId("most").textContent = `/ ${question.points}`;
+    this.#draw();
   }
 
-  /** `mark` is { score, ticks, comment }, with the ids of the ticked lines; or nothing. */
+  /** `mark` is { score, ticks, adjustment, comment }, with the ticked lines' ids; or nothing. */
   load(mark) {
     const lines = this.question.lines.filter(({ id }) => mark?.ticks.includes(id));
     this.ticked = new Set(lines.map(({ id }) => id));
     this.isDecided = (mark?.score ?? null) !== null;
     this.isOnlyTyped = this.isDecided && !lines.length;
-    const byScore = this.isDecided ? rounded(mark.score - this.#tickedWorth) : 0;
-    this.adjustment = mark?.adjustment ?? byScore;
+    this.adjustment = mark?.adjustment ?? 0;
     this.comment.value = mark?.comment ?? "";
     this.isEdited = false;
     this.#draw();
@@ -49,11 +50,9 @@ class Form {
 
   /** As `load` takes it. It keeps its adjustment if the lines' worths change meanwhile. */
   get mark() {
-    const score = this.isDecided ? this.score : null;
-    const adjustment = this.adjustment || 0;
     return {
-      score,
-      adjustment,
+      score: this.#hasScore ? this.score : null,
+      adjustment: this.adjustment || 0,
       ticks: [...this.ticked],
       comment: this.comment.value.toWellFormed(),
     };
@@ -107,6 +106,11 @@ class Form {
     this.onChange();
   }
 
+  /** Not while the points that are typed are no number. */
+  get #hasScore() {
+    return this.isDecided && !Number.isNaN(this.score);
+  }
+
   get #tickedWorth() {
     const lines = this.question.lines.filter(({ id }) => this.ticked.has(id));
     return lines.reduce((sum, line) => sum + line.worth, 0);
@@ -134,7 +138,7 @@ class Form {
       .forEach((box, index) => {
         box.checked = this.ticked.has(this.question.lines[index].id);
       });
-    this.points.value = this.isDecided ? this.score : "";
+    this.points.value = this.#hasScore ? this.score : "";
     this.#drawAdjustment();
     this.object("");
   }

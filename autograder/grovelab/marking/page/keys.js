@@ -58,7 +58,7 @@ function listenToKeys(act, offers) {
 
   function elsewhere(event) {
     const key = keyOf(event);
-    if (event.ctrlKey || event.metaKey || event.altKey) return false;
+    if ((event.ctrlKey || event.metaKey || event.altKey) && key !== "enter") return false;
     if (key === "enter" && event.target.matches("button, a")) return false;
     if (/^[1-9]$/.test(key)) act("tick", key - 1);
     else if (key in ACTION_OF_KEY) act(ACTION_OF_KEY[key]);
@@ -82,8 +82,8 @@ function listenToKeys(act, offers) {
 
   document.addEventListener("click", ({ target, detail }) => {
     target.closest("[data-close]")?.closest("dialog").close();
-    // After a mouse click, Enter should save and not press the same button again.
-    if (detail && target.closest("button, #lines, #twins")) byId("answer").focus();
+    // After a mouse click, Enter should save and not press the same button or link again.
+    if (detail && target.closest("button, a, #lines, #twins")) byId("answer").focus();
     const button = target.closest("[data-do]");
     if (button) act(button.dataset.do, button.dataset.argument);
   });

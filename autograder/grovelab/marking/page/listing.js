@@ -19,14 +19,20 @@ class Listing {
     this.dialog.addEventListener("close", () => this.body.replaceChildren()); // it may hold names
   }
 
-  show(question, rows, names) {
-    Object.assign(this, { question, rows, names });
-    this.filters = this.#filters();
-    const options = this.filters.map(([label, test]) => `${label} (${rows.filter(test).length})`);
-    byId("filter").replaceChildren(...options.map((text) => element("option", {}, text)));
+  /** Before its rows have come, so that what is typed meanwhile goes into the search box. */
+  open(question) {
+    this.question = question;
     byId("search").value = "";
-    this.#draw();
+    this.fill(null, null);
     this.dialog.showModal();
+  }
+
+  fill(rows, names) {
+    Object.assign(this, { rows: rows ?? [], names, hasRows: Boolean(rows) });
+    this.filters = this.#filters();
+    const options = this.filters.map(([label, test]) => `${label} (${this.rows.filter(test).length})`);
+    byId("filter").replaceChildren(...options.map((text) => element("option", {}, text)));
+    this.#draw();
   }
 
   #filters() {
@@ -68,7 +74,7 @@ class Listing {
     this.body.replaceChildren(...this.shown.map(line));
     const scores = this.shown.filter((row) => !row.waits).map((row) => row.mark?.score ?? 0);
     const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
-    const count = counted(this.shown.length, "answer");
+    const count = this.hasRows ? counted(this.shown.length, "answer") : "Fetching…";
     byId("listed").textContent = scores.length ? `${count}, mean ${mean.toFixed(1)}` : count;
     this.#choose(0);
   }

@@ -1,16 +1,19 @@
 // The page's state, and what each action does to it.
 
+const GONE = "That answer cannot be opened now. Its work may need grading again.";
+
 class Marking {
   server = new Server();
   form = new Form(() => this.offers.draw());
   offers = new Offers(this.form);
   view = new View(this);
-  listing = new Listing((ids) => this.#review(ids));
+  listing = new Listing((ids) => this.#act("review", ids));
   queues = new Map();
   drafts = new Map(); // by question and answer, what was filled in and left unsaved
   names = null;
   whole = null;
   trouble = "";
+  isFetching = false; // an answer to replace the one shown, for which no key is meant any more
   #shown = null; // the card that the form is for
   #isSyncDue = false;
 
@@ -31,8 +34,8 @@ class Marking {
     take: () => this.#fillIn(offerOn(this.queue.card)[1]),
   };
 
-  moves = {
-    save: () => this.#save(),
+  /** Those that leave the answer without saving. */
+  exits = {
     back: () => this.#move(() => this.queue.back()),
     skip: () => {
       this.queue.skip();
@@ -41,9 +44,17 @@ class Marking {
     question: (name) => this.#turnTo(name),
     nextQuestion: () => this.#turnTo(this.#questionsFromHere()[0].name),
     previousQuestion: () => this.#turnTo(this.#questionsFromHere().at(-2)?.name),
-    stopReview: () => this.#move(() => (this.queue.review = [])),
     refresh: () => this.#refresh(),
     unsaved: () => this.#openRefused(),
+    review: (ids) => {
+      this.queue.review = ids;
+      return this.#look(ids[0]);
+    },
+  };
+
+  others = {
+    save: () => this.#save(),
+    stopReview: () => this.#move(() => (this.queue.review = [])),
     discard: () => this.#discard(),
     prompt: () => this.view.toggleReference("prompt"),
     model: () => this.view.toggleReference("model"),
@@ -83,14 +94,33 @@ class Marking {
     this.#sync();
   }
 
+  /** The refused marks, but for those that are on the screen. */
+  get otherRefusals() {
+    const card = this.queue?.card;
+    const shown = card?.refused ? this.outbox.refusedFor(this.queue.name, answersOn(card)) : [];
+    return this.outbox?.refused.filter((entry) => !shown.includes(entry)) ?? [];
+  }
+
+  /** Such an answer is not dealt again, so nothing would bring the marker back to the change. */
+  get #isChangeUnsaved() {
+    const card = this.queue.card;
+    return card && !card.waits && !card.refused && this.form.isEdited;
+  }
+
   async #act(action, argument) {
-    if (!this.queue) return;
+    if (!this.queue || this.isFetching) return;
     try {
-      if (action in this.moves) await this.moves[action](argument);
+      if (action in this.others) await this.others[action]();
+      else if (action in this.exits) await this.#exit(action, argument);
       else if (!byId("form").disabled) this.marks[action](argument);
     } catch (error) {
       this.#complain(error);
     }
+  }
+
+  #exit(action, argument) {
+    if (!this.#isChangeUnsaved) return this.exits[action](argument);
+    this.form.object("You have changed this mark. Enter saves that, and D discards it.");
   }
 
   #complain(error) {
@@ -131,13 +161,13 @@ class Marking {
     this.outbox ??= new Outbox(this.server, course);
     const name = this.queue?.name ?? decodeURIComponent(location.hash.slice(1));
     const waiting = questions.find((question) => this.progress[question.name].waiting);
-    const isRebuilt = Boolean(this.queue);
-    this.#keepDraft();
+    const before = this.question;
     this.#setQuestion(
       questions.find((question) => question.name === name) ?? waiting ?? questions[0],
     );
     this.#show();
-    if (isRebuilt) this.form.object("The rubric has just changed. Look at it again.");
+    if (before && JSON.stringify(before) !== JSON.stringify(this.question))
+      this.form.object("The rubric has just changed. Look at it again.");
   }
 
   // What is on the screen
@@ -146,12 +176,12 @@ class Marking {
     if (!this.queues.has(question.name)) this.queues.set(question.name, new Queue(question.name));
     Object.assign(this, { question, queue: this.queues.get(question.name) });
     this.form.showQuestion(question);
-    this.#shown = null;
     history.replaceState(null, "", `#${question.name}`);
   }
 
-  #draftKey(card) {
-    return `${this.question.name} ${card.seen.id} ${card.seen.digest}`;
+  /** With the revision, so that a draft is never filled in over a mark that came after it. */
+  #draftKey({ seen }) {
+    return `${this.question.name} ${seen.id} ${seen.digest} ${seen.revision}`;
   }
 
   #keepDraft() {
@@ -184,23 +214,33 @@ class Marking {
 
   async #next() {
     const { review, position, trail } = this.queue;
-    if (review.length && position >= trail.length - 1) await this.#look(review.shift());
+    if (review.length && position >= trail.length - 1) await this.#look(review[0]);
     else this.#move(() => this.queue.forward());
   }
 
-  /** Fetches one answer as it is now, and shows it. `prepare` may alter its card first. */
-  async #look(id, prepare = () => {}) {
+  /** An answer's card as it is now, or null if it is gone. */
+  async #fetch(question, id) {
+    this.isFetching = true;
+    byId("answer").focus();
+    this.view.draw();
+    try {
+      return await this.server.inTurn(async () => {
+        await this.outbox.send();
+        return this.server.post("look", { question, id });
+      });
+    } finally {
+      this.isFetching = false;
+      this.view.draw();
+    }
+  }
+
+  async #look(id) {
     const queue = this.queue;
-    const card = await this.server.inTurn(async () => {
-      await this.outbox.send();
-      return this.server.post("look", { question: queue.name, id });
-    });
-    if (queue !== this.queue) return;
-    queue.review = queue.review.filter((other) => !card.twins.some((twin) => twin.id === other));
-    this.#move(() => {
-      prepare(card);
-      queue.jumpTo(card);
-    });
+    const card = await this.#fetch(queue.name, id);
+    const seen = [id, ...(card?.twins ?? []).map((twin) => twin.id)];
+    queue.review = queue.review.filter((other) => !seen.includes(other));
+    if (!card) throw new Error(GONE);
+    this.#move(() => queue.jumpTo(card));
   }
 
   #questionsFromHere() {
@@ -243,10 +283,8 @@ class Marking {
 
   /** Forgets what was left unsaved for a card. */
   #settle(card) {
-    for (const entry of this.outbox.refused) {
-      const isForIt = entry.question === this.queue.name && entry.answers[0].id === card.seen.id;
-      if (isForIt) this.outbox.remove(entry);
-    }
+    for (const entry of this.outbox.refusedFor(this.queue.name, answersOn(card)))
+      this.outbox.remove(entry);
     card.refused = null;
     this.drafts.delete(this.#draftKey(card));
     this.form.isEdited = false;
@@ -259,29 +297,33 @@ class Marking {
   }
 
   async #openRefused() {
-    const entry = this.outbox.refused.find((other) => other !== this.queue.card?.refused);
+    const [entry] = this.otherRefusals;
     if (!entry) return;
     const { question, answers, draft } = entry;
-    const ticks = Object.keys(draft.ticks).filter((id) => draft.ticks[id]);
-    this.#turnTo(question);
-    try {
-      await this.#look(answers[0].id, (card) => {
-        Object.assign(card, { refused: entry, twins: [] });
-        this.drafts.set(this.#draftKey(card), { ...draft, ticks });
-      });
-    } catch (error) {
+    const card = await this.#fetch(question, answers[0].id);
+    if (!card) {
       const mark = `${counted(draft.score, "point")}, “${draft.comment}”`;
-      if (confirm(`${error.message}\n\nDiscard your unsaved mark of ${mark}?`))
-        this.outbox.remove(entry);
-      this.view.drawAlerts();
+      if (confirm(`${GONE}\n\nDiscard your unsaved mark of ${mark}?`)) this.outbox.remove(entry);
+      return this.view.drawAlerts();
     }
+    const isTheSameMark = (other) => JSON.stringify(other.draft) === JSON.stringify(draft);
+    card.twins = card.twins.filter((t) => this.outbox.refusedFor(question, [t]).some(isTheSameMark));
+    card.refused = entry;
+    this.#turnTo(question);
+    this.#move(() => {
+      const ticks = Object.keys(draft.ticks).filter((id) => draft.ticks[id]);
+      this.drafts.set(this.#draftKey(card), { ...draft, ticks });
+      this.queue.jumpTo(card);
+    });
   }
 
   async #discard() {
     const card = this.queue.card;
-    if (!card?.refused) return;
-    this.#settle(card);
-    await this.#look(card.seen.id);
+    if (!card?.refused && !this.#isChangeUnsaved) return;
+    if (card.refused) this.#settle(card);
+    this.drafts.delete(this.#draftKey(card));
+    this.#shown = null; // so that the form is filled in afresh
+    this.#show();
   }
 
   async #refresh() {
@@ -307,14 +349,10 @@ class Marking {
   }
 
   async #list() {
-    const question = this.question;
-    const rows = await this.server.ask("list", { question: question.name });
-    if (question === this.question) this.listing.show(question, rows, this.names);
-  }
-
-  #review([first, ...rest]) {
-    this.queue.review = rest;
-    this.#look(first).catch((error) => this.#complain(error));
+    const queue = this.queue;
+    this.listing.open(this.question);
+    const rows = await this.server.ask("list", { question: queue.name });
+    if (queue === this.queue && this.listing.dialog.open) this.listing.fill(rows, this.names);
   }
 }
 

@@ -43,8 +43,9 @@ class Offers {
   /** `isTyping` says that the last paragraph was only typed to find it. */
   take(text, isTyping) {
     const kept = isTyping ? this.#paragraphs.slice(0, -1) : this.#paragraphs;
-    this.form.comment.value = [...kept.filter(Boolean), text].join("\n\n");
-    byId("answer").focus();
+    // The caret stays, in a new paragraph: outside the box, further words would act as keys.
+    this.form.comment.value = [...kept.filter(Boolean), text, ""].join("\n\n");
+    this.chosen = null;
     this.form.edited();
   }
 

@@ -2,7 +2,7 @@
 // stays in the browser's storage until it is saved, or refused and then dealt with by the marker.
 //
 // An entry is { key, question, answers, draft, refusal }. Its `answers` are the cards' own
-// { id, digest, revision }, so a save brings them up to date for any later one.
+// { id, digest, revision }, which a save brings up to date. A refused entry has only one.
 
 class Outbox {
   constructor(server, course) {
@@ -25,10 +25,16 @@ class Outbox {
     return this.entries.filter((e) => e.question === question).flatMap((e) => e.answers);
   }
 
+  refusedFor(question, answers) {
+    const isFor = (entry) => answers.some(({ id }) => id === entry.answers[0].id);
+    return this.refused.filter((entry) => entry.question === question && isFor(entry));
+  }
+
   add(question, answers, draft, refusal = "") {
     const key = `${this.prefix}${Date.now()} ${randomId()}`;
-    this.entries.push({ key, question, answers, draft, refusal });
-    this.#store();
+    const entry = { key, question, answers, draft, refusal };
+    this.entries.push(entry);
+    this.#store(entry);
   }
 
   remove(entry) {
@@ -45,16 +51,17 @@ class Outbox {
         answers,
         ...draft,
       });
-      this.remove(entry);
-      for (const answer of answers) {
-        answer.revision = revisions[answer.id] ?? answer.revision;
-        if (refused[answer.id]) this.add(question, [answer], draft, refused[answer.id]);
+      // Also in later entries, or a marker's second thought would conflict with their first.
+      for (const seen of this.held(question)) seen.revision = revisions[seen.id] ?? seen.revision;
+      for (const seen of answers) {
+        if (refused[seen.id]) this.add(question, [seen], draft, refused[seen.id]);
       }
-      this.#store();
+      this.remove(entry);
+      this.pending.forEach(this.#store);
     }
   }
 
-  #store() {
-    for (const entry of this.entries) localStorage.setItem(entry.key, JSON.stringify(entry));
+  #store(entry) {
+    localStorage.setItem(entry.key, JSON.stringify(entry));
   }
 }

@@ -27,10 +27,11 @@ class Queue {
   /** What to ask the server for. `unsaved` are answers whose marks are in the outbox. */
   hand(unsaved) {
     const cards = this.card ? [this.card, ...this.ahead] : this.ahead;
+    const held = cards.flatMap(answersOn);
     const isReviewing = this.review.length > 0;
     return {
       question: this.name,
-      hold: [...cards.flatMap(answersOn), ...unsaved],
+      hold: [...held, ...unsaved.filter(({ id }) => !held.some((seen) => seen.id === id))],
       want: isReviewing ? 0 : Math.max(0, CARDS_AHEAD + 1 - cards.length),
       after: this.#lastDealt,
       skip: [...this.skipped],

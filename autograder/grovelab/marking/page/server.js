@@ -1,6 +1,11 @@
 // Requests to the Jupyter server, one at a time, so that each sees what the last one saved.
 
 const PATIENCE_MS = 60_000;
+// The browser keeps unsaved marks by address, so a server on another port would never get them.
+const HOW_TO_RESTART =
+  SETTINGS.isSharedLogin && location.port
+    ? ` If it has stopped, run \`grovelab mark ${SETTINGS.assignment} -- --port ${location.port}\`.`
+    : "";
 
 class Server {
   page = randomId();
@@ -32,7 +37,7 @@ class Server {
       });
       text = await response.text();
     } catch {
-      throw new Error("The server cannot be reached.");
+      throw new Error(`The server cannot be reached.${HOW_TO_RESTART}`);
     }
     const isJson = response.headers.get("Content-Type")?.includes("json");
     if (response.status === 403) throw new Error("You are signed out. Reload this page.");

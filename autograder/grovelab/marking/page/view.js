@@ -37,7 +37,7 @@ class View {
   }
 
   draw() {
-    const { queue, question, names, whole, server } = this.state;
+    const { queue, question, names, whole, server, isFetching } = this.state;
     const card = queue.card;
     this.#drawQuestions();
     this.drawAlerts();
@@ -48,7 +48,8 @@ class View {
     else this.#replace("answer", this.#ending());
     byId("label").textContent = card ? `Answer ${labelOf(card.seen.id, names)}` : this.#endTitle();
     byId("given").textContent = card ? this.#given(card) : "";
-    byId("form").disabled = !card || Boolean(card.fault || question.fault);
+    byId("form").disabled = !card || Boolean(isFetching || card.fault || question.fault);
+    byId("reading").ariaBusy = isFetching;
     Object.assign(byId("whole"), { hidden: !card, ariaPressed: whole !== null });
     byId("names").ariaPressed = Boolean(names);
     byId("marker").textContent = `Marking as ${server.name || SETTINGS.account}`;
@@ -61,12 +62,11 @@ class View {
   }
 
   drawAlerts() {
-    const { outbox, trouble, queue } = this.state;
+    const { outbox, trouble, otherRefusals: refused } = this.state;
     const pending = outbox?.pending.length ?? 0;
     const kept = ` Not saved yet: ${counted(pending, "mark")}, kept in this browser. Trying again.`;
     byId("trouble").hidden = !trouble;
     this.#replace("trouble", sentence(trouble + (trouble && pending ? kept : "")));
-    const refused = outbox?.refused.filter((entry) => entry !== queue.card?.refused) ?? [];
     byId("unsaved").hidden = !refused.length;
     const cause = refused.length
       ? `Not saved: ${counted(refused.length, "mark")}. ${refused[0].refusal}`
