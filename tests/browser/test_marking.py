@@ -311,6 +311,7 @@ def test_keys_never_reach_what_they_were_not_meant_for(office, new_page):
             office.reword_rubric(SWAP_WORTHS)
             page.keyboard.type("Good ")
         marker.expect("#objection").to_contain_text("The rubric has just changed")
+        marker.expect("#given").to_contain_text("2 points from tess")
         page.keyboard.type("and clear.")
         marker.press("Control+Enter")
         marker.saved()

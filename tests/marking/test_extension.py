@@ -92,3 +92,18 @@ def test_the_command_starts_no_server_on_a_hub_or_before_grading(graded, monkeyp
     assert graded.grovelab("mark", HW).endswith(f" /user/tess/{PAGE}\n")
     assert "Nothing is graded yet" in graded.grovelab("mark", "hw1", status=1)
     assert "extra argument (hw1)" in graded.grovelab("mark", HW, "hw1", status=2)
+
+
+def test_a_running_formgrader_shows_marks_that_were_given_since_it_looked(office):
+    with serving(office.root, "jupyter-server") as server:
+
+        def shown(what, field):
+            address = f"{server.url}formgrader/api/{what}?submission_id={office.answer('ann').id}"
+            rows = client(server).get(address).json()
+            return next(row[field] for row in rows if row["name"] == "question-half")
+
+        assert shown("grades", "manual_score") is shown("comments", "manual_comment") is None
+        for more in (1, 2):
+            office.tick("ann", "equal", adjustment=more, comment=f"And {more}.")
+            assert shown("grades", "manual_score") == 2 + more
+            assert shown("comments", "manual_comment") == f"And {more}."

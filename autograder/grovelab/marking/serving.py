@@ -26,6 +26,7 @@ def open_page(room: Classroom, assignment: str, jupyter_options: Sequence[str]) 
     server = ServerApp.instance(jpserver_extensions={extension.__name__: True})
     # As options, since those outrank the user's own settings for Jupyter.
     ours = [f"--ServerApp.root_dir={room.course.root}", f"--ServerApp.default_url={page}"]
+    ours.append("--ServerApp.answer_yes=True")  # so that one Ctrl-C stops it
     if "--no-browser" not in jupyter_options:
         ours.append("--ServerApp.open_browser=True")
     server.initialize([*ours, *jupyter_options], find_extensions=False)

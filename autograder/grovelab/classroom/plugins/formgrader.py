@@ -1,15 +1,17 @@
-"""Shows the marker each question's model answer and rubric, in the formgrader alone.
+"""Makes the formgrader show each question's model answer and rubric, and marks as they are now.
 
-They are added as its page is drawn, so no autograded notebook or feedback page ever has them.
+A rubric is added as its page is drawn, so no autograded notebook or feedback page ever has it.
 """
 
 import html
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from nbconvert.preprocessors import Preprocessor
 from nbformat.v4 import new_markdown_cell
+from tornado.web import OutputTransform
 
 from grovelab.course.cells import nbgrader_metadata
 from grovelab.course.layout import Course
@@ -32,6 +34,18 @@ def plug_into(formgrader: Any) -> None:
         preprocessor = PrepareForMarking(parent=formgrader)  # type: ignore[no-untyped-call]
         server["nbgrader_exporter"].register_preprocessor(preprocessor, enabled=True)
         server["grovelab_preprocessor"] = preprocessor
+        formgrader.parent.web_app.add_transform(partial(ReadAfresh, server))
+
+
+class ReadAfresh(OutputTransform):
+    """The formgrader keeps the rows that it has read, so it would miss marks given elsewhere.
+
+    Tornado makes a transform as each request starts. This one leaves the reply alone.
+    """
+
+    def __init__(self, server: dict[str, Any], request: Any) -> None:
+        if gradebook := server.get("nbgrader_gradebook"):
+            gradebook.db.rollback()
 
 
 class PrepareForMarking(Preprocessor):

@@ -73,6 +73,12 @@ class Form {
     return isInRange ? "" : `The points must be a number from 0 to ${this.question.points}.`;
   }
 
+  /** A saved mark as the rubric makes it now, which may have been built since it was fetched. */
+  rescored(mark) {
+    if (mark.score === null || !mark.ticks.length) return mark;
+    return { ...mark, score: this.#inRange(this.#worthOf(mark.ticks) + mark.adjustment) };
+  }
+
   toggle(index) {
     const line = this.question.lines[index];
     if (!line) return;
@@ -92,8 +98,7 @@ class Form {
   }
 
   adjust(step) {
-    const score = Math.min(Math.max((this.score || 0) + step, 0), this.question.points);
-    this.#decide(rounded(score - this.#tickedWorth));
+    this.#decide(rounded(this.#inRange((this.score || 0) + step) - this.#tickedWorth));
   }
 
   object(text) {
@@ -112,8 +117,16 @@ class Form {
   }
 
   get #tickedWorth() {
-    const lines = this.question.lines.filter(({ id }) => this.ticked.has(id));
+    return this.#worthOf([...this.ticked]);
+  }
+
+  #worthOf(ticks) {
+    const lines = this.question.lines.filter(({ id }) => ticks.includes(id));
     return lines.reduce((sum, line) => sum + line.worth, 0);
+  }
+
+  #inRange(score) {
+    return rounded(Math.min(Math.max(score, 0), this.question.points));
   }
 
   #decide(adjustment) {

@@ -105,7 +105,7 @@ class View {
   #given(card) {
     const { review } = this.state.queue;
     const parts = [];
-    if (card.mark && !card.waits) parts.push(describe(card.mark));
+    if (card.mark && !card.waits) parts.push(describe(this.state.form.rescored(card.mark)));
     if (!card.mark && !card.waits) parts.push("Left blank, so it has 0");
     if (card.mark?.isCommentEdited) parts.push("comment changed in the formgrader");
     if (review.length) parts.push(`${review.length} more from the list (Esc stops)`);
