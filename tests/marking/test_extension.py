@@ -95,13 +95,15 @@ def test_the_command_starts_no_server_on_a_hub_or_before_grading(graded, monkeyp
 
 
 def test_a_running_formgrader_shows_marks_that_were_given_since_it_looked(office):
+    id = office.answer("ann").id
     with serving(office.root, "jupyter-server") as server:
 
         def shown(what, field):
-            address = f"{server.url}formgrader/api/{what}?submission_id={office.answer('ann').id}"
+            address = f"{server.url}formgrader/api/{what}?submission_id={id}"
             rows = client(server).get(address).json()
             return next(row[field] for row in rows if row["name"] == "question-half")
 
+        assert client(server).get(f"{server.url}formgrader/submissions/{id}/").ok
         assert shown("grades", "manual_score") is shown("comments", "manual_comment") is None
         for more in (1, 2):
             office.tick("ann", "equal", adjustment=more, comment=f"And {more}.")
