@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import secrets
+import socket
 import subprocess
 import sys
 import tempfile
@@ -44,11 +45,18 @@ def serving(
         ) as process:
             try:
                 deadline = time.monotonic() + _PATIENCE_SECONDS
-                while "Control-C" not in (said := Path(log.name).read_text()):
+                about = Path(home, f"jpserver-{process.pid}.json")
+                while "Control-C" not in (said := Path(log.name).read_text()) or _is_closed(about):
                     if process.poll() is not None or time.monotonic() > deadline:
                         raise RuntimeError(f"{command} did not start:\n{said}")
                     time.sleep(0.05)
-                about = json.loads(Path(home, f"jpserver-{process.pid}.json").read_bytes())
-                yield Server(about["url"], about["token"])
+                described = json.loads(about.read_bytes())
+                yield Server(described["url"], described["token"])
             finally:
                 process.terminate()
+
+
+def _is_closed(about: Path) -> bool:
+    """Jupyter says that it is running a moment before it listens."""
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", json.loads(about.read_bytes())["port"])) != 0
