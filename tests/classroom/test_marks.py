@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import time
 import zipfile
-from datetime import datetime
+from datetime import UTC, datetime
 
 import pytest
 
@@ -405,7 +405,7 @@ def test_work_after_the_deadline_and_the_feedback_counts_only_when_accepted(offi
     office.button("generate_feedback")
     office.button("release_feedback")
     time.sleep(0.02)  # a file's date is coarser than the clock
-    office.collect("ada", RIGHT, datetime.utcnow())
+    office.collect("ada", RIGHT, datetime.now(UTC).replace(tzinfo=None))
     assert office.scores() == {"ada": FINAL["bo"]}
     assert f"{GRADE} --accept ada" in office.grade()
 

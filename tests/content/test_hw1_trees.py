@@ -101,7 +101,7 @@ def test_the_vote_matches_scikit_learns_hard_vote(seed, depths):
 
 def test_the_kits_logistic_regression_reaches_scikit_learns_optimum():
     X, y, X_test, *_ = datasets.boundary_diagonal()
-    theirs = LogisticRegression(C=1e12, tol=1e-10).fit(X, y)
+    theirs = LogisticRegression(alpha=1e-12, tol=1e-10).fit(X, y)
     assert fit_logistic(X, y)(X_test) == pytest.approx(their_values(theirs, X_test), abs=1e-5)
 
 

@@ -4,6 +4,8 @@ import contextlib
 import json
 import os
 import shutil
+import subprocess
+import sys
 import time
 
 import psutil
@@ -19,6 +21,7 @@ from grovelab.running.pool import Judges
 from grovelab.sandbox import messages, pace
 from grovelab.sandbox.launch import start_launcher
 from grovelab.sandbox.replay import Program, Replay, Step
+from grovelab.sandbox.watchdog import Budget, Meter
 from grovelab.sandbox.workers import Sandbox
 from tools import samples
 
@@ -73,6 +76,25 @@ def test_sleep_is_stopped_where_a_sleeping_process_is_called_running(sandbox, mo
     monkeypatch.setattr(psutil, "LINUX", False)
     monkeypatch.setattr(psutil.Process, "status", lambda _: psutil.STATUS_RUNNING)
     assert why_stopped(sandbox, "nap", 20) == Cause.ASLEEP
+
+
+def test_code_whose_second_thread_waits_for_the_machine_is_not_asleep(tmp_path):
+    code = (
+        "import threading\n"
+        "def spin():\n    print(flush=True)\n    while True: pass\n"
+        "threading.Timer(0.1, spin).start()"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            meter = Meter(process.pid)
+            meter.cpu = lambda: 0.0  # as when a busy machine gives it no turn
+            budget = Budget(meter, str(tmp_path), is_brief=True)
+            for _ in range(20):
+                budget.tick()
+        finally:
+            process.kill()
+    assert budget.exceeded is None
 
 
 def test_a_worker_ends_with_its_block_whatever_is_raised(sandbox):

@@ -96,9 +96,15 @@ class Budget:
         return pace.slowness()
 
     def _is_waiting_for_the_machine(self) -> bool:
-        # Only Linux can tell: elsewhere psutil calls a sleeping process running.
+        """Any of its threads may be, while the first sleeps until that one has had its turn."""
+        if not psutil.LINUX:  # elsewhere psutil calls a sleeping process running
+            return False
         busy = psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP
-        return psutil.LINUX and self.process.status() in busy
+        for thread in self.process.threads():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                if psutil.Process(thread.id).status() in busy:
+                    return True
+        return False
 
     def _has_too_many_files(self) -> bool:
         sizes = []
